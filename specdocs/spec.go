@@ -1,0 +1,126 @@
+// Package specdocs reads a folder of Markdown spec documents into typed values with positions, and
+// changes those documents by byte range so that the rest of the author's text stays as it is.
+package specdocs
+
+// Layout names the convention that a folder follows.
+type Layout string
+
+// The layouts that Read recognises.
+const (
+	Checklist Layout = "checklist" // specgate's own, and the-loop's
+	TaskFiles Layout = "task-files"
+	SpecKit   Layout = "spec-kit"
+	OpenSpec  Layout = "openspec"
+	Kiro      Layout = "kiro"
+)
+
+// Position is a place in a document. Path has forward slashes and starts at the root of the file
+// system that was read. Lines and columns count from 1.
+type Position struct {
+	Path   string `json:"path"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+}
+
+// Spec is everything that one work item's folder says.
+type Spec struct {
+	Dir          string
+	Layout       Layout
+	Title        string
+	Documents    []*Document
+	Requirements []Requirement
+	AbuseCases   []Criterion
+	Tasks        []Task
+	Matrix       []Row
+	// Clarifications are the questions that are still marked as open.
+	Clarifications []Clarification
+	// Findings are about the text itself: what could not be read, or could be read in two ways.
+	Findings []Finding
+}
+
+// Requirement is a group of acceptance criteria.
+type Requirement struct {
+	ID       string      `json:"id"`
+	Title    string      `json:"title"`
+	Criteria []Criterion `json:"criteria"`
+	Position
+}
+
+// Criterion is an acceptance criterion or an abuse case.
+type Criterion struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+	// Test is the criterion's own _Test:_ field, for an item that has no testing plan.
+	Test Test `json:"test,omitzero"`
+	Position
+}
+
+// Test says how a task or a criterion is checked. The zero value means that nothing was said.
+type Test struct {
+	// Commands are shell scripts, one for each code span or fenced block.
+	Commands []string `json:"commands,omitempty"`
+	// Rows are ids of rows in the test matrix.
+	Rows []string `json:"rows,omitempty"`
+	// None is set by "none" or "manual", with Reason holding the words that follow.
+	None   bool   `json:"none,omitempty"`
+	Reason string `json:"reason,omitempty"`
+}
+
+// TaskStatus is what a document claims about a task.
+type TaskStatus string
+
+// The statuses that every box and status word is reduced to.
+const (
+	Pending    TaskStatus = "pending"
+	InProgress TaskStatus = "in-progress"
+	Done       TaskStatus = "done"
+	Dropped    TaskStatus = "dropped"
+)
+
+// Task is one checkbox in a task list, or one task file.
+type Task struct {
+	ID     string     `json:"id"`
+	Title  string     `json:"title"`
+	Status TaskStatus `json:"status"`
+	Parent string     `json:"parent,omitempty"`
+	// DependsOn and Covers hold ids with ranges expanded. A reference that resolves is spelled as its
+	// target's ID; one that does not stays as written.
+	DependsOn []string `json:"dependsOn"`
+	Covers    []string `json:"covers,omitempty"`
+	Test      Test     `json:"test,omitzero"`
+	// Wave follows from the dependencies, and is 0 in or after a cycle. StatedWave is the author's, or 0.
+	Wave       int      `json:"wave"`
+	StatedWave int      `json:"statedWave,omitempty"`
+	Optional   bool     `json:"optional,omitempty"`
+	Sequential bool     `json:"sequential,omitempty"`
+	Files      []string `json:"files,omitempty"`
+	Position
+}
+
+// Row is a row of the test matrix.
+type Row struct {
+	ID      string `json:"id"`
+	Type    string `json:"type,omitempty"`
+	Applies bool   `json:"applies"`
+	Manual  bool   `json:"manual,omitempty"`
+	// Reason says why the row does not apply, or how it is checked by hand.
+	Reason string `json:"reason,omitempty"`
+	// Covers is spelled as in Task.
+	Covers  []string `json:"covers,omitempty"`
+	Command string   `json:"command,omitempty"`
+	Position
+}
+
+// Clarification is a question that the author marked as open.
+type Clarification struct {
+	Question string `json:"question"`
+	Position
+}
+
+// Finding is a problem with a document's text.
+type Finding struct {
+	Rule string `json:"rule"`
+	Position
+	Message string `json:"message"`
+	Hint    string `json:"hint"`
+}
