@@ -1,4 +1,4 @@
-// Package config reads a repository's policy and the user's own machine settings.
+// Package config reads a repository's policy.
 package config
 
 import "time"

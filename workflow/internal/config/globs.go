@@ -1,0 +1,69 @@
+package config
+
+import (
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Match reports whether a pattern matches the slash-separated path, or a folder above it.
+func (g Globs) Match(path string) bool {
+	for _, pattern := range g {
+		pattern = trimGlob(pattern)
+		if !strings.Contains(path, literal(pattern)) {
+			continue
+		}
+		for end := len(path); end > 0; end = strings.LastIndexByte(path[:end], '/') {
+			if doublestar.MatchUnvalidated(pattern, path[:end]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func trimGlob(pattern string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/")
+}
+
+// literal returns a run of text that every match contains, which rules out most paths cheaply.
+func literal(pattern string) string {
+	longest, start := "", 0
+	for i := 0; i <= len(pattern); i++ {
+		c := byte('{')
+		if i < len(pattern) {
+			c = pattern[i]
+		}
+		switch c {
+		case '*', '?', '/', '[', '{', '\\':
+			if i-start > len(longest) {
+				longest = pattern[start:i]
+			}
+			if c == '[' {
+				end := strings.IndexByte(pattern[i:], ']')
+				if end < 0 || strings.Contains(pattern[i:i+end], `\`) {
+					return longest
+				}
+				i += end
+			} else if c == '{' || c == '\\' {
+				return longest
+			}
+			start = i + 1
+		}
+	}
+	return longest
+}
+
+// IsLockFile reports whether a package manager writes the file, so that its lines are not the author's.
+func IsLockFile(name string) bool {
+	switch path.Base(name) {
+	case "go.sum", "go.work.sum", "package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml",
+		"bun.lock", "bun.lockb", "deno.lock", "Cargo.lock", "poetry.lock", "uv.lock", "pdm.lock", "Pipfile.lock",
+		"pylock.toml", "pixi.lock", "conda-lock.yml", "Gemfile.lock", "composer.lock", "mix.lock", "pubspec.lock",
+		"Podfile.lock", "Package.resolved", "packages.lock.json", "gradle.lockfile", "flake.lock",
+		".terraform.lock.hcl", "MODULE.bazel.lock":
+		return true
+	}
+	return false
+}
