@@ -1,0 +1,102 @@
+// Package stream holds what the readers of JSON event streams have in common.
+package stream
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// Type returns the type of an event. Anything but a JSON object with a type is an error.
+func Type(line []byte) (string, error) {
+	var head struct {
+		Type string `json:"type"`
+	}
+	if err := Decode(line, &head); err != nil {
+		return "", err
+	}
+	if head.Type == "" {
+		return "", malformed(line)
+	}
+	return head.Type, nil
+}
+
+// Decode reads an event into v.
+func Decode(line []byte, v any) error {
+	if json.Unmarshal(line, v) != nil {
+		return malformed(line)
+	}
+	return nil
+}
+
+func malformed(line []byte) error {
+	return fmt.Errorf("malformed line in the stream: %s", Excerpt(string(line)))
+}
+
+// OutOfOrder is the error for an event that cannot come where it did.
+func OutOfOrder(kind string) error {
+	return fmt.Errorf("the stream has a %q event out of order", Excerpt(kind))
+}
+
+// Wrote is the error for a read-only run that used a tool outside the read set.
+func Wrote(tool string) error {
+	return fmt.Errorf("a read-only run used the tool %q", Excerpt(tool))
+}
+
+// Denied is the warning for a read-only run whose harness stopped such a tool.
+func Denied(tool string) string {
+	return fmt.Sprintf("the model tried the tool %q, and was denied", Excerpt(tool))
+}
+
+// Unfinished is the error for a stream with no terminal event. A harness that fails before it has a
+// stream says why on standard error.
+func Unfinished(stderr string) error {
+	const reason = "the stream ended without a result"
+	line := Complaint(stderr)
+	switch {
+	case line == "":
+		return errors.New(reason)
+	case credentials().MatchString(line):
+		return Failure(0, line)
+	}
+	return fmt.Errorf("%s: %s", reason, Excerpt(line))
+}
+
+// Complaint picks the line of standard error that most likely says what went wrong.
+func Complaint(stderr string) string {
+	last := ""
+	for line := range strings.Lines(stderr) {
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		if complaint().MatchString(line) {
+			return line
+		}
+		last = line
+	}
+	return last
+}
+
+// Excerpt makes text fit on one line of a message. It cuts between words, so that a secret is either
+// whole, and can be redacted, or gone.
+func Excerpt(text string) string {
+	const limit = 240
+	text = colour().ReplaceAllString(text[:min(len(text), 8*limit)], "")
+	text = strings.Join(strings.Fields(text), " ")
+	if len(text) > limit {
+		text = text[:strings.LastIndexAny(text[:limit], ` ,"`)+1] + "…"
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
+}
+
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
+var (
+	colour    = pattern(`\x1b\[[0-9;]*m`)
+	complaint = pattern(`(?i)^(error|unknown argument|cannot use)`)
+)
