@@ -1,0 +1,117 @@
+package githubtest
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Pull is a pull request as the API shows it.
+type Pull struct {
+	Number int     `json:"number"`
+	URL    string  `json:"html_url"`
+	Title  string  `json:"title"`
+	Body   string  `json:"body"`
+	State  string  `json:"state"`
+	Draft  bool    `json:"draft"`
+	Merged bool    `json:"merged"`
+	User   User    `json:"user"`
+	Head   Ref     `json:"head"`
+	Base   Ref     `json:"base"`
+	Labels []Label `json:"labels"`
+
+	reviews []review
+	events  []event
+}
+
+// User is an account.
+type User struct {
+	Login string `json:"login"`
+	Type  string `json:"type"`
+}
+
+// Ref is one end of a pull request.
+type Ref struct {
+	Label string `json:"label"`
+	Ref   string `json:"ref"`
+	SHA   string `json:"sha"`
+}
+
+// Label is a label on a pull request.
+type Label struct {
+	Name string `json:"name"`
+}
+
+type review struct {
+	ID     int       `json:"id"`
+	User   User      `json:"user"`
+	State  string    `json:"state"`
+	Body   string    `json:"body"`
+	Commit string    `json:"commit_id"`
+	URL    string    `json:"html_url"`
+	At     time.Time `json:"submitted_at"`
+}
+
+type event struct {
+	Event  string    `json:"event"`
+	Commit string    `json:"commit_id"`
+	At     time.Time `json:"created_at"`
+}
+
+// Edit shows a pull request to f, which may change it, as its author or a merge would.
+func (s *Server) Edit(number int, f func(*Pull)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	f(s.pulls[number-1])
+}
+
+// Grant gives a person "read", "write" or "admin" access.
+func (s *Server) Grant(login, permission string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.access[login] = permission
+}
+
+// Review submits a review of a commit. A login that ends in [bot] is an app's.
+func (s *Server) Review(number int, login, state, commit, body string) {
+	s.Edit(number, func(p *Pull) {
+		user, id := User{login, "User"}, len(p.reviews)+1
+		if strings.HasSuffix(login, "[bot]") {
+			user.Type = "Bot"
+		}
+		url := fmt.Sprintf("%s#pullrequestreview-%d", p.URL, id)
+		p.reviews = append(p.reviews, review{id, user, state, body, commit, url, s.tick()})
+	})
+}
+
+// Dismiss dismisses every approval, as a push does under branch protection.
+func (s *Server) Dismiss(number int) {
+	s.eachApproval(number, func(r *review) { r.State = "DISMISSED" })
+}
+
+// ForcePush replaces the head. With move, the approvals name the new head from then on, as GitHub's
+// have been seen to.
+func (s *Server) ForcePush(number int, commit string, move bool) {
+	s.Edit(number, func(p *Pull) {
+		p.Head.SHA = commit
+		p.events = append(p.events, event{"head_ref_force_pushed", commit, s.tick()})
+	})
+	if move {
+		s.eachApproval(number, func(r *review) { r.Commit = commit })
+	}
+}
+
+func (s *Server) eachApproval(number int, f func(*review)) {
+	s.Edit(number, func(p *Pull) {
+		for i := range p.reviews {
+			if p.reviews[i].State == "APPROVED" {
+				f(&p.reviews[i])
+			}
+		}
+	})
+}
+
+func (s *Server) tick() time.Time {
+	s.clock = s.clock.Add(time.Minute)
+	return s.clock
+}
