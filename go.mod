@@ -3,6 +3,7 @@ module github.com/specgate/specgate
 go 1.26.0
 
 require (
+	github.com/adrg/frontmatter v0.2.0
 	github.com/bmatcuk/doublestar/v4 v4.10.7
 	github.com/google/go-github/v93 v93.0.0
 	github.com/yuin/goldmark v1.8.8
@@ -10,4 +11,8 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/google/go-querystring v1.2.0 // indirect
+require (
+	github.com/BurntSushi/toml v0.3.1 // indirect
+	github.com/google/go-querystring v1.2.0 // indirect
+	gopkg.in/yaml.v2 v2.3.0 // indirect
+)

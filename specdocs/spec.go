@@ -30,12 +30,19 @@ type Spec struct {
 	Documents    []*Document
 	Requirements []Requirement
 	AbuseCases   []Criterion
-	Tasks        []Task
-	Matrix       []Row
+	// NonFunctional are the non-functional requirements and success criteria. A task may name one,
+	// but none has to be covered.
+	NonFunctional []Criterion
+	Tasks         []Task
+	Matrix        []Row
 	// Clarifications are the questions that are still marked as open.
 	Clarifications []Clarification
+	// Log is what a hand-kept execution log claims, or nil. See ReadLog.
+	Log *Log
 	// Findings are about the text itself: what could not be read, or could be read in two ways.
 	Findings []Finding
+
+	engineLog string // the path of a log that Read left alone
 }
 
 // Requirement is a group of acceptance criteria.
@@ -43,6 +50,8 @@ type Requirement struct {
 	ID       string      `json:"id"`
 	Title    string      `json:"title"`
 	Criteria []Criterion `json:"criteria"`
+	// Change is what an OpenSpec change does to it: "added", "modified", "removed" or "renamed".
+	Change string `json:"change,omitempty"`
 	Position
 }
 
@@ -87,7 +96,9 @@ type Task struct {
 	// target's ID; one that does not stays as written.
 	DependsOn []string `json:"dependsOn"`
 	Covers    []string `json:"covers,omitempty"`
-	Test      Test     `json:"test,omitzero"`
+	// Mentions are the requirements and criteria that its prose names outside a _Requirements:_ field.
+	Mentions []string `json:"mentions,omitempty"`
+	Test     Test     `json:"test,omitzero"`
 	// Wave follows from the dependencies, and is 0 in or after a cycle. StatedWave is the author's, or 0.
 	Wave       int      `json:"wave"`
 	StatedWave int      `json:"statedWave,omitempty"`
@@ -95,6 +106,9 @@ type Task struct {
 	Sequential bool     `json:"sequential,omitempty"`
 	Files      []string `json:"files,omitempty"`
 	Position
+
+	boxes []*box
+	file  *Document
 }
 
 // Row is a row of the test matrix.

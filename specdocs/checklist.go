@@ -1,0 +1,210 @@
+package specdocs
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// draft is a task whose references are still as written.
+type draft struct {
+	Task
+	parent    int // index among the drafts, or -1
+	depends   []string
+	covers    []string
+	prose     string
+	group     string // the number of the heading above it
+	number    int    // of its ordered list item
+	listedIDs bool   // depends and covers come from front matter, where each value is one id
+}
+
+// checklist reads the tasks of one document.
+type checklist struct {
+	doc    *Document
+	drafts []draft
+	group  string
+	// listed is told of each box first, and returns true if it only stands for a task file.
+	listed func(item *block) bool
+}
+
+func (c *checklist) read() {
+	blocks := c.doc.blocks
+	byHeadings := !slices.ContainsFunc(slices.Collect(walk(blocks)), func(b *block) bool {
+		return b.kind == kindItem && b.box != nil && !isDoneBox(b)
+	})
+	for i := 0; i < len(blocks); i++ {
+		if blocks[i].kind != kindHeading {
+			c.collect(blocks[i:i+1], -1)
+			continue
+		}
+		end := i + 1
+		for end < len(blocks) && blocks[end].kind != kindHeading {
+			end++
+		}
+		if c.heading(blocks[i], blocks[i+1:end], byHeadings) {
+			i = end - 1
+		}
+	}
+}
+
+// isDoneBox is true of the "- [ ] Done" under a task that is a heading.
+func isDoneBox(item *block) bool {
+	rest, found := cutWord(plain(item.lead()), "done", "completed", "complete")
+	return item.box != nil && found && (afterSeparator(rest) != strings.TrimSpace(rest) || !hasWords(rest) || strings.HasPrefix(rest, " ("))
+}
+
+// heading reads a task that is written as a heading, and says whether it was one.
+func (c *checklist) heading(h *block, body []*block, byHeadings bool) bool {
+	title := plain(h.text)
+	id, _ := cutTaskID(title)
+	c.group = ""
+	if id != "" && isDigit(id[0]) {
+		c.group = id
+	}
+	mark := h.box
+	for b := range walk(body) {
+		if mark == nil && id != "" && b.kind == kindItem && isDoneBox(b) {
+			mark, b.box = b.box, nil
+		}
+	}
+	if mark == nil && (!byHeadings || id == "" || title[0]|0x20 != 't') {
+		return false
+	}
+	lead := &block{text: h.text}
+	c.add(h.start, mark, append([]*block{lead}, body...), -1)
+	c.collect(body, len(c.drafts)-1)
+	return true
+}
+
+func (c *checklist) collect(blocks []*block, parent int) {
+	for _, b := range blocks {
+		switch {
+		case len(c.drafts) > maxTasks:
+			return
+		case b.kind == kindItem && b.box != nil && !c.listed(b):
+			c.add(b.start, b.box, b.children, parent).number = b.number
+			c.collect(b.children, len(c.drafts)-1)
+		case b.kind == kindItem, b.kind == kindList:
+			c.collect(b.children, parent)
+		case b.kind == kindIndented && boxedLine(b.text) > 0:
+			c.doc.report(ruleUnreadTask, b.start, "this box is indented so far that it is code, and it was not counted as a task",
+				"indent it less, or put it in a code fence if it is an example")
+		}
+	}
+}
+
+var (
+	leadingTag = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?i)(?:[\[(]P[\])]|\[(US-?\d[^\]]{0,40})\]|(\(optional\)|\[optional\]))\s*`)
+	})
+	droppedNote = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(?:de-?scoped|dropped|cancell?ed|superseded|removed|deferred|skipped|obsolete|withdrawn|not needed|won't|n/a)\b`)
+	})
+)
+
+func (c *checklist) add(start int, mark *box, blocks []*block, parent int) *draft {
+	l := readLabelled(blocks, true)
+	t := draft{parent: parent, group: c.group, depends: l.values(fieldDepends), covers: l.values(fieldCovers), prose: strings.Join(l.prose, "\n")}
+	t.Status, t.Test, t.Position = Pending, l.test(), c.doc.position(start)
+	if mark != nil {
+		t.Status, t.Optional, t.boxes = mark.status, mark.optional, []*box{mark}
+	}
+	for _, value := range l.values(fieldStatus) {
+		if status, known := statusNamed(plain(value)); known && mark == nil {
+			t.Status = status
+		}
+	}
+	for _, value := range l.values(fieldWave) {
+		t.StatedWave = waveNumber(value)
+	}
+	for _, value := range l.values(fieldFiles) {
+		t.Files = append(t.Files, codeSpans(value)...)
+	}
+	t.readTitle(l.prose[0])
+	c.drafts = append(c.drafts, t)
+	return &c.drafts[len(c.drafts)-1]
+}
+
+func waveNumber(s string) int {
+	n, err := strconv.Atoi(strings.TrimSpace(s))
+	if err != nil {
+		return 0
+	}
+	return max(n, 0)
+}
+
+func (t *draft) readTitle(lead string) {
+	t.ID, t.Title = cutTaskID(plain(lead))
+	// In "**T1 — The title.** More words", the bold part is the title.
+	if before, rest, _ := strings.Cut(lead, "**"); len(before) <= len(t.ID)+2 {
+		if end := strings.Index(mask(rest), "**"); end > 0 {
+			id, title := cutTaskID(plain(before + rest[:end]))
+			if id == t.ID && title != "" && (before == "" && id != "" || strings.HasSuffix(title, ".")) && !strings.HasSuffix(title, ":") {
+				t.Title = strings.TrimSuffix(title, ".")
+			}
+		}
+	}
+	for strings.HasPrefix(t.Title, "[") || strings.HasPrefix(t.Title, "(") {
+		m := leadingTag().FindStringSubmatch(t.Title)
+		if m == nil {
+			break
+		}
+		if m[1] != "" {
+			t.covers = append(t.covers, m[1])
+		}
+		t.Optional = t.Optional || m[2] != ""
+		t.Title = t.Title[len(m[0]):]
+	}
+	// Some people strike out what they finished, so a ticked task is dropped only if it says so.
+	if before, rest, found := strings.Cut(mask(lead), "~~"); found && len(strings.Trim(before, "* ")) <= len(t.ID)+4 {
+		if _, note, closed := strings.Cut(rest, "~~"); closed && (t.Status != Done && !hasWords(note) || droppedNote().MatchString(note)) {
+			t.Status = Dropped
+		}
+	}
+}
+
+// numberTasks gives an id to each task that has none, and a parent to each nested one.
+func numberTasks(drafts []draft) {
+	written := map[string]int{}
+	for i, t := range slices.Backward(drafts) {
+		if t.ID != "" {
+			written[t.ID] = i
+		}
+	}
+	numbered := len(written) > 0
+	counts := map[string]int{}
+	for i := range drafts {
+		t := &drafts[i]
+		scope := t.group
+		if t.parent >= 0 {
+			t.Parent = drafts[t.parent].ID
+			scope = t.Parent
+		} else if dot := strings.LastIndexByte(t.ID, '.'); dot > 0 {
+			// Kiro also writes 2.1 beside 2 instead of under it.
+			if n, ok := written[t.ID[:dot]]; ok && n < i {
+				t.Parent = t.ID[:dot]
+			}
+		}
+		if counts[scope]++; t.ID != "" {
+			continue
+		}
+		base := itoa(counts[scope])
+		switch {
+		case scope != "":
+			base = scope + "." + base
+		case t.number > 0:
+			base = itoa(t.number)
+		case numbered:
+			base = "item-" + base
+		}
+		for t.ID = base; ; t.ID = base + "-" + itoa(counts["="+base]+1) {
+			if _, taken := written[t.ID]; !taken {
+				break
+			}
+			counts["="+base]++
+		}
+		written[t.ID] = i
+	}
+}

@@ -1,0 +1,206 @@
+package specdocs
+
+import (
+	"slices"
+	"strings"
+)
+
+// entry is a list item, a labelled paragraph or a table row that may be a criterion.
+type entry struct {
+	Criterion     // its ID is the label that it starts with, if any
+	number    int // of an ordered item
+	ordered   bool
+	item      *block
+}
+
+// cutCriterionID splits "R1.2 — text", "FR-001: text" or "1.2 text" into label and text.
+func cutCriterionID(s string) (id, text string) {
+	id, rest := cutToken(strings.TrimPrefix(s, "["))
+	if !looksLikeID(id) {
+		return "", s
+	}
+	prefix, number := splitID(lower(id))
+	family, _, _ := strings.Cut(prefix, "-")
+	if family == "" && strings.Contains(number, ".") && (strings.HasPrefix(rest, " ") || afterSeparator(rest) != rest) ||
+		slices.Contains([]string{"r", "a", "ac", "req", "fr", "nfr", "sc", "sr", "tr"}, family) {
+		return id, afterSeparator(strings.TrimPrefix(rest, "]"))
+	}
+	return "", s
+}
+
+func (d *Document) itemEntry(item *block) entry {
+	l := readLabelled(item.children, false)
+	e := entry{number: item.number, ordered: item.ordered, item: item}
+	e.ID, e.Text = cutCriterionID(plain(strings.Join(l.prose, " ")))
+	e.Test, e.Position = l.test(), d.position(item.start)
+	return e
+}
+
+// entries lists what could be criteria in the blocks. A paragraph or a row needs a label to count.
+func (d *Document) entries(blocks []*block) []entry {
+	var entries []entry
+	for _, b := range blocks {
+		switch b.kind {
+		case kindList:
+			for _, item := range b.children {
+				entries = append(entries, d.itemEntry(item))
+			}
+		case kindParagraph:
+			entries = append(entries, d.labelledLines(b)...)
+		case kindTable:
+			for _, row := range b.table.Rows {
+				id, _ := cutCriterionID(plain(row.cell(0)))
+				if id != "" && !row.empty() {
+					entries = append(entries, entry{Criterion: Criterion{ID: id, Text: plain(strings.Join(row.Cells[1:], " — ")), Position: row.Position}})
+				}
+			}
+		}
+	}
+	return entries
+}
+
+// labelledLines reads a paragraph such as "2.1 WHEN …", in which each label starts an entry.
+func (d *Document) labelledLines(p *block) []entry {
+	var entries []entry
+	var first string
+	from, at, start := 0, 0, p.start
+	flush := func() {
+		entries = append(entries, d.itemEntry(&block{start: start, children: []*block{{text: p.text[from:at]}}}))
+	}
+	for line, offset := "", p.start; at < len(p.text); at, offset = at+len(line), d.nextLine(offset) {
+		line = p.text[at:]
+		if n := strings.IndexByte(line, '\n'); n >= 0 {
+			line = line[:n+1]
+		}
+		id := lineLabel(line)
+		switch {
+		case at == 0 && id == "":
+			return nil
+		case at == 0:
+			first = id
+		case id != "" && sameFamily(id, first):
+			flush()
+			from, start = at, offset
+		}
+	}
+	if first != "" {
+		flush()
+	}
+	return entries
+}
+
+// lineLabel tells a label from the subject of a sentence, as in "R2 keeps the old form".
+func lineLabel(line string) string {
+	bare := strings.TrimLeft(line, "*_")
+	id, rest := cutToken(bare)
+	if label, _ := cutCriterionID(id + " "); label == "" {
+		return ""
+	}
+	if bare != line || isDigit(id[0]) || strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, " —") || startsWith(rest, " when", " if", " the") {
+		return id
+	}
+	return ""
+}
+
+// criteriaOf picks the acceptance criteria among a requirement's blocks: those after an "Acceptance
+// criteria" heading or label if there is one, and numbered or labelled items before plain bullets.
+func (d *Document) criteriaOf(blocks []*block) []entry {
+	var marked []*block
+	inside, level := false, 0
+	for _, b := range blocks {
+		switch {
+		case (b.kind == kindHeading || b.kind == kindParagraph) && namesCriteria(b.text):
+			inside, level = true, b.level
+		case b.kind == kindHeading && (b.level <= level || level == 0):
+			inside = false
+		case inside:
+			marked = append(marked, b)
+		case b.kind == kindList:
+			for _, item := range b.children {
+				if namesCriteria(item.lead()) {
+					marked = append(marked, item.children[1:]...)
+				}
+			}
+		}
+	}
+	entries := d.entries(marked)
+	if len(entries) == 0 {
+		entries = d.entries(blocks)
+	}
+	if slices.ContainsFunc(entries, entry.numbered) {
+		entries = slices.DeleteFunc(entries, func(e entry) bool { return !e.numbered() })
+	}
+	return entries
+}
+
+func (e entry) numbered() bool { return e.ordered || e.ID != "" }
+
+func namesCriteria(text string) bool {
+	if len(text) > 80 {
+		return false
+	}
+	key := titleKey(plain(text))
+	return startsWith(key, "acceptance criteria", "acceptance scenarios") || key == "acceptance" ||
+		slices.Contains([]string{"受け入れ基準", "受入基準", "受け入れ条件", "验收标准", "akzeptanzkriterien"}, key)
+}
+
+// number gives each entry an id that starts with stem, unless it has a label of its own.
+func number(entries []entry, stem, requirementPrefix string) []Criterion {
+	criteria := make([]Criterion, len(entries))
+	n := 0
+	for i, e := range entries {
+		n = max(n+1, e.number)
+		switch {
+		case e.ID == "":
+			e.ID = stem + itoa(n)
+		case isDigit(e.ID[0]):
+			e.ID = requirementPrefix + e.ID
+		default:
+			prefix, rest := splitID(e.ID)
+			e.ID = strings.ToUpper(prefix) + rest
+		}
+		criteria[i] = e.Criterion
+	}
+	return criteria
+}
+
+// abuseCases reads the list under an "Abuse cases" heading or label, and the items labelled A1, A2
+// and so on in a section about security.
+func (d *Document) abuseCases() []entry {
+	var found []entry
+	var scan func(blocks []*block, inside bool)
+	scan = func(blocks []*block, inside bool) {
+		for i := range blocks {
+			introduced := i > 0 && blocks[i-1].kind == kindParagraph && namesAbuseCases(blocks[i-1].text)
+			for _, e := range d.entries(blocks[i : i+1]) {
+				switch prefix, _ := splitID(idKey(e.ID)); {
+				case e.item != nil && e.ID == "" && namesAbuseCases(e.item.lead()) && len(e.item.children) > 1:
+					scan(e.item.children, false)
+				case prefix == "a", (inside || introduced) && !(e.ID == "" && startsWith(e.Text, "none", "n/a")):
+					found = append(found, e)
+				}
+			}
+		}
+	}
+	end := 0
+	for _, s := range d.Sections {
+		title := titleKey(s.Title)
+		if s.heading.start < end || s.Level == 1 || s.isRequirement() || !namesAbuseCases(title) && !startsWith(title, "security", "threat") {
+			continue
+		}
+		end = s.end
+		inside, from := namesAbuseCases(title), 0
+		for i, b := range s.blocks {
+			if b.kind == kindHeading {
+				scan(s.blocks[from:i], inside)
+				inside, from = namesAbuseCases(title) || namesAbuseCases(b.text), i
+			}
+		}
+		scan(s.blocks[from:], inside)
+	}
+	return found
+}
+
+func namesAbuseCases(text string) bool {
+	return startsWith(strings.TrimLeft(text, "*_ ."+digits), "abuse cases", "abuse case", "abuse-cases", "misuse cases")
+}

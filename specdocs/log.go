@@ -1,0 +1,190 @@
+package specdocs
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+)
+
+const (
+	logName    = "execution-log.md"
+	ledgerName = "ledger.jsonl"
+)
+
+// Log is what a hand-kept execution log says. All of it is the author's claim; none was observed.
+type Log struct {
+	Phase        string        `json:"phase,omitempty"`
+	Status       string        `json:"status,omitempty"`
+	Transitions  []Transition  `json:"transitions"`
+	PullRequests []PullRequest `json:"pullRequests"`
+	Entries      []Entry       `json:"entries"`
+	Reviews      []Review      `json:"reviews"`
+	Evidence     []Evidence    `json:"evidence"`
+	// Position is that of the status, or of the top of the log.
+	Position
+}
+
+// Transition is a row under "Phase transitions".
+type Transition struct {
+	Phase   string `json:"phase"`
+	Entered string `json:"entered"`
+	By      string `json:"by,omitempty"`
+	Notes   string `json:"notes,omitempty"`
+	Position
+}
+
+// PullRequest is a row under "Pull requests".
+type PullRequest struct {
+	Name   string `json:"name"`
+	Scope  string `json:"scope,omitempty"`
+	Status string `json:"status,omitempty"`
+	Position
+}
+
+// Entry is a subsection of "Progress entries".
+type Entry struct {
+	Date  string `json:"date,omitempty"`
+	Title string `json:"title"`
+	Text  string `json:"text"`
+	Position
+}
+
+// Review is a row under "Review cycles".
+type Review struct {
+	Cycle    string `json:"cycle"`
+	Type     string `json:"type,omitempty"`
+	Reviewer string `json:"reviewer,omitempty"`
+	Outcome  string `json:"outcome"`
+	Position
+}
+
+// Evidence is a row, an item or a paragraph under "Verification results" or "Final validation evidence".
+type Evidence struct {
+	Text string `json:"text"`
+	Position
+}
+
+// Complete says whether the log claims that the item is finished.
+func (l *Log) Complete() bool {
+	status, _ := statusNamed(l.Status)
+	phase, _ := statusNamed(l.Phase)
+	return status == Done || phase == Done
+}
+
+// ReadLog returns the hand-kept part of the item's execution log, or nil if there is none. Read
+// leaves Log nil beside a ledger, where the log is mostly the engine's and can be large.
+func (s *Spec) ReadLog(fsys fs.FS) *Log {
+	if s.Log != nil || s.engineLog == "" {
+		return s.Log
+	}
+	log := readDocument(fsys, s.engineLog).readLog()
+	if len(log.Transitions)+len(log.PullRequests)+len(log.Entries)+len(log.Reviews)+len(log.Evidence) == 0 {
+		return nil
+	}
+	// The engine keeps the front matter too.
+	log.Phase, log.Status = "", ""
+	return log
+}
+
+// regionMarker reads "<!-- specgate:begin NAME -->" and "<!-- specgate:end -->".
+func (d *Document) regionMarker(b *block) (begins, ends bool) {
+	if b.kind != kindComment {
+		return false, false
+	}
+	text := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(d.text[b.start:b.end]), "<!--"))
+	return startsWith(text, "specgate:begin"), startsWith(text, "specgate:end")
+}
+
+func (d *Document) readLog() *Log {
+	status, _ := d.statusEntry()
+	l := &Log{d.frontValue("phase"), d.Status, []Transition{}, []PullRequest{}, []Entry{}, []Review{}, []Evidence{}, d.position(status.start)}
+	inRegion := false
+	blocks := slices.DeleteFunc(slices.Clone(d.blocks), func(b *block) bool {
+		begins, ends := d.regionMarker(b)
+		inRegion = begins || inRegion && !ends
+		return inRegion
+	})
+	title := ""
+	for i, b := range blocks {
+		switch {
+		case b.kind == kindHeading && b.level <= 2:
+			title = titleKey(plain(b.text))
+		case b.kind == kindHeading && b.level == 3 && (startsWith(title, "progress") || startsWithDate(b.text)):
+			l.Entries = append(l.Entries, d.logEntry(b, blocks[i+1:]))
+		case startsWith(title, "final validation", "verification results", "evidence"):
+			l.Evidence = append(l.Evidence, d.evidence(b)...)
+		case b.kind == kindTable:
+			l.readTable(title, b.table)
+		}
+	}
+	return l
+}
+
+func startsWithDate(s string) bool {
+	return len(s) >= len("2006-01-02") && s[4] == '-' && s[7] == '-' && strings.Trim(s[:10], digits+"-") == ""
+}
+
+func (d *Document) logEntry(heading *block, rest []*block) Entry {
+	if end := slices.IndexFunc(rest, func(b *block) bool { return b.kind == kindHeading && b.level <= heading.level }); end >= 0 {
+		rest = rest[:end]
+	}
+	e := Entry{Title: plain(heading.text), Text: proseOf(rest), Position: d.position(heading.start)}
+	if startsWithDate(e.Title) {
+		title := strings.TrimLeft(e.Title, digits+"-:TZ")
+		if clock := strings.TrimLeft(title, " "+digits+":"); strings.Count(title[:len(title)-len(clock)], ":") > 0 {
+			title = clock
+		}
+		e.Date, e.Title = strings.TrimRight(e.Title[:len(e.Title)-len(title)], " :"), afterSeparator(title)
+	}
+	return e
+}
+
+func (d *Document) evidence(b *block) []Evidence {
+	var found []Evidence
+	add := func(text string, at Position) {
+		if text != "" {
+			found = append(found, Evidence{text, at})
+		}
+	}
+	switch b.kind {
+	case kindTable:
+		for _, row := range b.table.Rows {
+			if !row.empty() {
+				add(plain(strings.Join(row.Cells, " | ")), row.Position)
+			}
+		}
+	case kindList:
+		for _, item := range b.children {
+			add(plain(proseOf(item.children)), d.position(item.start))
+		}
+	case kindParagraph:
+		add(plain(b.text), d.position(b.start))
+	case kindFence:
+		add(strings.TrimSpace(b.text), d.position(b.start))
+	}
+	return found
+}
+
+func (l *Log) readTable(title string, t *Table) {
+	columns := map[string]int{}
+	for _, row := range t.Rows {
+		cell := func(names ...string) string {
+			if _, ok := columns[names[0]]; !ok {
+				columns[names[0]] = t.column(names...)
+			}
+			if text := plain(row.cell(columns[names[0]])); hasWords(text) {
+				return text
+			}
+			return ""
+		}
+		switch {
+		case row.empty():
+		case startsWith(title, "phase transitions", "transitions") && cell("phase") != "":
+			l.Transitions = append(l.Transitions, Transition{cell("phase"), cell("entered", "date", "when"), cell("reviewed", "approved", "by"), cell("notes"), row.Position})
+		case startsWith(title, "pull requests", "pull request") && cell("pr", "pull request", "#") != "":
+			l.PullRequests = append(l.PullRequests, PullRequest{cell("pr", "pull request", "#"), cell("scope", "tasks", "loop state"), cell("status", "state"), row.Position})
+		case startsWith(title, "review", "reviews", "design critic review"):
+			l.Reviews = append(l.Reviews, Review{cell("cycle", "round", "#"), cell("type", "kind"), cell("reviewer", "critic"), cell("outcome", "findings", "result"), row.Position})
+		}
+	}
+}

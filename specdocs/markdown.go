@@ -1,0 +1,98 @@
+package specdocs
+
+import (
+	"bytes"
+	"sync"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// blockParser is goldmark with GFM tables and no inline parsers. Its inline pass is quadratic on
+// some paragraphs and misreads boxes, and the little that a spec needs of it is in inline.go.
+var blockParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(
+			util.Prioritized(parser.NewSetextHeadingParser(), 100),
+			util.Prioritized(parser.NewThematicBreakParser(), 200),
+			util.Prioritized(boundedContainer{parser.NewListParser()}, 300),
+			util.Prioritized(parser.NewListItemParser(), 400),
+			util.Prioritized(parser.NewCodeBlockParser(), 500),
+			util.Prioritized(parser.NewATXHeadingParser(), 600),
+			util.Prioritized(watchedFence{parser.NewFencedCodeBlockParser()}, 700),
+			util.Prioritized(boundedContainer{parser.NewBlockquoteParser()}, 800),
+			util.Prioritized(commentsOnly{parser.NewHTMLBlockParser()}, 900),
+			util.Prioritized(parser.NewParagraphParser(), 1000),
+		),
+		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 200)),
+	)
+})
+
+// parseState is what the wrapped parsers learn that goldmark's tree does not keep.
+type parseState struct {
+	closedFences map[ast.Node]bool
+	containers   int
+	// exceeded names the limit that was passed, at offset.
+	exceeded      string
+	limit, offset int
+}
+
+var stateKey = parser.NewContextKey()
+
+func parseMarkdown(src []byte) (ast.Node, *parseState) {
+	state := &parseState{closedFences: map[ast.Node]bool{}}
+	pc := parser.NewContext()
+	pc.Set(stateKey, state)
+	return blockParser().Parse(text.NewReader(src), parser.WithContext(pc)), state
+}
+
+// boundedContainer stops opening lists and quotes once a limit is passed.
+type boundedContainer struct{ parser.BlockParser }
+
+func (b boundedContainer) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	state := pc.Get(stateKey).(*parseState)
+	if state.exceeded != "" {
+		return nil, parser.NoChildren
+	}
+	_, at := r.Position()
+	node, next := b.BlockParser.Open(parent, r, pc)
+	if node == nil {
+		return nil, next
+	}
+	depth := 1
+	for n := parent; n.Parent() != nil; n = n.Parent() {
+		if n.Kind() != ast.KindList {
+			depth++
+		}
+	}
+	if state.containers++; state.containers > maxContainers {
+		state.exceeded, state.limit, state.offset = "lists and quotes", maxContainers, at.Start
+	} else if depth > maxNesting {
+		state.exceeded, state.limit, state.offset = "levels of nesting", maxNesting, at.Start
+	}
+	return node, next
+}
+
+// watchedFence notes which fences end at a closing line.
+type watchedFence struct{ parser.BlockParser }
+
+func (w watchedFence) Continue(node ast.Node, r text.Reader, pc parser.Context) parser.State {
+	next := w.BlockParser.Continue(node, r, pc)
+	if next&parser.Continue == 0 {
+		pc.Get(stateKey).(*parseState).closedFences[node] = true
+	}
+	return next
+}
+
+// commentsOnly keeps a tag such as <details> from swallowing the list that follows it.
+type commentsOnly struct{ parser.BlockParser }
+
+func (c commentsOnly) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if line, _ := r.PeekLine(); !bytes.HasPrefix(bytes.TrimLeft(line, " \t"), []byte("<!--")) {
+		return nil, parser.NoChildren
+	}
+	return c.BlockParser.Open(parent, r, pc)
+}

@@ -1,0 +1,47 @@
+// Package lint holds the rules about a spec's structure, which make sense in every layout. Each is
+// a pure function of the spec.
+package lint
+
+import "github.com/specgate/specgate/specdocs"
+
+// Rule is one check, with the sentence that the rule reference prints for it.
+type Rule struct {
+	Name, Doc string
+	Check     func(*specdocs.Spec) []specdocs.Finding
+}
+
+const (
+	dependencyCycle      = "dependency-cycle"
+	unknownDependency    = "unknown-dependency"
+	unknownReference     = "unknown-reference"
+	duplicateID          = "duplicate-id"
+	waveOrder            = "wave-order"
+	criterionWithoutTask = "criterion-without-task"
+	openClarification    = "open-clarification"
+	logOverOpenTasks     = "log-over-open-tasks"
+)
+
+// Rules are the structural rules.
+var Rules = []Rule{
+	{dependencyCycle, "No task depends on itself, directly or through other tasks.", cycles},
+	{unknownDependency, "Every dependency names a task of the same item.", unknownDependencies},
+	{unknownReference, "Every requirement, criterion or test row that a task, a row or a criterion names exists.", unknownReferences},
+	{duplicateID, "No two tasks, requirements, criteria or test rows have the same id.", duplicateIDs},
+	{waveOrder, "A task's stated wave comes after the stated waves of the tasks that it depends on.", wavesOutOfOrder},
+	{criterionWithoutTask, "Every acceptance criterion is named by a task, by its own id or its requirement's.", criteriaWithoutTask},
+	{openClarification, "No `[NEEDS CLARIFICATION]` marker is left.", openClarifications},
+	{logOverOpenTasks, "A hand-kept execution log does not say complete while a task is open.", logOverOpen},
+}
+
+// TextRules describe what specdocs reports as it reads. They have no Check.
+var TextRules = []Rule{
+	{Name: "unreadable", Doc: "Every document is a regular file that can be opened. Symbolic links are not followed."},
+	{Name: "encoding", Doc: "Every document is UTF-8 text, with or without a byte-order mark."},
+	{Name: "too-large", Doc: "A document and its item are within the limits on size, nesting and the number of tasks."},
+	{Name: "front-matter", Doc: "Front matter is closed, is valid YAML and gives each key once, and a task file has some."},
+	{Name: "unclosed-fence", Doc: "Every code fence is closed, since an open one hides all that follows it."},
+	{Name: "unclosed-comment", Doc: "Every HTML comment is closed, since an open one hides all that follows it."},
+	{Name: "unread-task", Doc: "What looks like a task can be read as one: it has a box, is not indented as code, and its task file exists."},
+	{Name: "unknown-status", Doc: "A task file's status is a word that means pending, in progress, done or dropped."},
+	{Name: "broken-row", Doc: "Every row of the test matrix is part of its table, and no bare `|` cuts a cell short."},
+}
