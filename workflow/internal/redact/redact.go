@@ -1,0 +1,87 @@
+// Package redact removes secrets and machine paths from text before it is stored.
+package redact
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Redactor knows one machine's secrets and paths. A nil Redactor still removes what has a secret's shape.
+type Redactor struct {
+	secrets []secret
+	places  []place
+}
+
+// New returns a Redactor for the KEY=value pairs in environ. home and root may be empty.
+func New(environ []string, home, root string) *Redactor {
+	r := &Redactor{places: slices.Concat(places(root, "."), places(home, "~"))}
+	slices.SortStableFunc(r.places, func(a, b place) int { return len(b.path) - len(a.path) })
+	for _, pair := range environ {
+		name, value, _ := strings.Cut(pair, "=")
+		r.secrets = append(r.secrets, secretsIn(name, value)...)
+	}
+	return r
+}
+
+// span is a range of bytes to replace.
+type span struct {
+	start, end int
+	label      string
+}
+
+// String returns s without secrets. Terminal escapes go first, so that a colour code cannot split one.
+func (r *Redactor) String(s string) string {
+	s = Plain(s)
+	if r == nil {
+		return replace(s, shapeSpans(s))
+	}
+	var spans []span
+	for _, secret := range r.secrets {
+		spans = append(spans, secret.spans(s)...)
+	}
+	s = replace(s, append(spans, shapeSpans(s)...))
+	for _, p := range r.places {
+		s = p.shorten(s)
+	}
+	return s
+}
+
+// Head is String for text whose end was cut off. It drops enough of the end to lose any half of a secret.
+func (r *Redactor) Head(s string) string {
+	s = r.String(s)
+	return strings.ToValidUTF8(s[:max(len(s)-r.margin(), 0)], "")
+}
+
+// Tail is String for text whose start was cut off.
+func (r *Redactor) Tail(s string) string {
+	s = r.String(s)
+	return strings.ToValidUTF8(s[min(r.margin(), len(s)):], "")
+}
+
+func (r *Redactor) margin() int {
+	n := 8 << 10 // longer than the tokens and keys that are known only by shape
+	if r != nil {
+		for _, s := range r.secrets {
+			n = max(n, len(s.text))
+		}
+	}
+	return n
+}
+
+// replace merges overlapping spans, so that hiding one secret never leaves a part of another.
+func replace(s string, spans []span) string {
+	if len(spans) == 0 {
+		return s
+	}
+	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	var b strings.Builder
+	done := 0
+	for _, sp := range spans {
+		if sp.start >= done {
+			b.WriteString(s[done:sp.start] + "[redacted " + sp.label + "]")
+		}
+		done = max(done, sp.end)
+	}
+	return b.String() + s[done:]
+}

@@ -1,0 +1,131 @@
+package runner
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// verboseGo returns a GOFLAGS setting that makes go test name each test: without it, a skipped test
+// prints just "ok". It is -test.v and not -v, which go build and go vet would take as well.
+func verboseGo(environ []string) string {
+	flags := lookup(environ, "GOFLAGS")
+	if flags == "" {
+		// The variable would hide what `go env -w` has saved.
+		file := lookup(environ, "GOENV")
+		if dir, err := os.UserConfigDir(); file == "" && err == nil {
+			file = filepath.Join(dir, "go", "env")
+		}
+		saved, _ := os.ReadFile(file) // most people have none
+		flags = lookup(strings.Split(string(saved), "\n"), "GOFLAGS")
+	}
+	return "GOFLAGS=" + strings.TrimSpace(flags+" -test.v=true")
+}
+
+func lookup(pairs []string, name string) string {
+	for _, pair := range slices.Backward(pairs) {
+		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// goPlan is what a command's text says about the go test runs in it.
+type goPlan struct {
+	// direct means that go test is called by name and nothing filters its output.
+	direct bool
+	// verbose means that the command itself asks for each test to be named.
+	verbose bool
+	// wanted are the names that -run asks for, each perhaps with ^ and $.
+	wanted []string
+}
+
+func planGo(script *syntax.File) goPlan {
+	var plan goPlan
+	filtered := false
+	for node := range syntax.Preorder(script) {
+		switch n := node.(type) {
+		case *syntax.BinaryCmd:
+			filtered = filtered || isPipe(n) && program(n.Y) != "tee" || n.Op == syntax.OrStmt
+		case *syntax.CmdSubst, *syntax.IfClause, *syntax.CaseClause:
+			filtered = true
+		case *syntax.Redirect:
+			filtered = filtered || n.Op != syntax.DplOut
+		case *syntax.Assign:
+			filtered = filtered || n.Name != nil && n.Name.Value == "GOFLAGS"
+		case *syntax.CallExpr:
+			if args := words(n); len(args) > 1 && path.Base(args[0]) == "go" && args[1] == "test" {
+				plan.call(args[2:])
+			}
+		}
+	}
+	if filtered {
+		return goPlan{verbose: plan.verbose}
+	}
+	return plan
+}
+
+func (p *goPlan) call(args []string) {
+	if slices.Contains(args, "-c") {
+		return
+	}
+	p.direct = true
+	p.verbose = p.verbose || slices.Contains(args, "-v")
+	for i, arg := range args {
+		flag, value, joined := strings.Cut(arg, "=")
+		if !joined && i+1 < len(args) {
+			value = args[i+1]
+		}
+		if flag == "-run" || flag == "--run" {
+			p.wanted = append(p.wanted, alternatives(value)...)
+		}
+	}
+}
+
+// alternatives splits A|B or ^(A|B)$ into its names. It returns nothing for a cleverer pattern.
+func alternatives(pattern string) []string {
+	before, after := "", ""
+	if open, shut := strings.Index(pattern, "("), strings.LastIndex(pattern, ")"); open >= 0 && shut > open {
+		before, pattern, after = pattern[:open], pattern[open+1:shut], pattern[shut+1:]
+	}
+	var names []string
+	for part := range strings.SplitSeq(pattern, "|") {
+		name := before + part + after
+		bare := strings.TrimSuffix(strings.TrimPrefix(name, "^"), "$")
+		if bare == "" || strings.ContainsFunc(bare, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+			return nil
+		}
+		names = append(names, name)
+	}
+	return names
+}
+
+const maxPassLines = 20
+
+// chatter drops the lines that verboseGo adds and nobody asked for, which would bury a failure.
+type chatter struct {
+	asked  bool
+	passes int
+}
+
+func (c *chatter) drop(line string) bool {
+	if c.asked || len(line) < len("=== RUN   T") {
+		return false
+	}
+	if strings.HasPrefix(strings.TrimLeft(line, " "), "--- PASS: ") {
+		c.passes++
+		return c.passes > maxPassLines
+	}
+	return hasPrefix(line, "=== RUN   ", "=== PAUSE ", "=== CONT  ", "=== NAME  ")
+}
+
+func mayBeChatter(start string) bool {
+	start = strings.TrimLeft(start, " ")
+	return hasPrefix(start, "=== ", "--- ") || strings.HasPrefix("=== ", start) || strings.HasPrefix("--- ", start)
+}

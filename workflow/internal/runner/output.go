@@ -1,0 +1,141 @@
+package runner
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/redact"
+)
+
+// maxLine is how much of one line the readers see.
+const maxLine = 32 << 10
+
+// reader follows one test runner's output. text is line without its indentation.
+type reader interface {
+	read(line, text string)
+	finish() tally
+}
+
+// output takes a command's stdout and stderr, and hands them to the readers, the capture and the
+// live stream. Its memory does not grow with the output.
+type output struct {
+	stream  io.Writer
+	kept    capture
+	golang  *goReader
+	readers []reader
+	chatter chatter
+	// partial is the unfinished last line. held means that it has not been shown yet.
+	partial []byte
+	held    bool
+}
+
+func newOutput(stream io.Writer, plan goPlan) *output {
+	return &output{
+		stream: stream, golang: newGoReader(plan), chatter: chatter{asked: plan.verbose}, held: true,
+		readers: []reader{&pytestReader{}, &unittestReader{}, &jsReader{}, &cargoReader{}, &tapReader{}, &toolReader{}},
+	}
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	chunk, shown := string(p), 0
+	for start := 0; start < len(chunk); {
+		length := strings.IndexByte(chunk[start:], '\n')
+		if length < 0 {
+			o.show(p[shown:start])
+			o.extend(p[start:])
+			return len(p), nil
+		}
+		end := start + length + 1
+		line := chunk[start : end-1]
+		if start == 0 && len(o.partial) > 0 {
+			o.extend(p[:length])
+			o.endPartial(p[length:end])
+			shown = end
+		} else if o.read(line); o.chatter.drop(line) {
+			o.show(p[shown:start])
+			shown = end
+		}
+		start = end
+	}
+	o.show(p[shown:])
+	return len(p), nil
+}
+
+// extend adds to the unfinished line. It is shown at once unless it may turn out to be chatter.
+func (o *output) extend(p []byte) {
+	if o.held && len(o.partial)+len(p) <= maxLine && mayBeChatter(string(o.partial)+string(p)) {
+		o.partial = append(o.partial, p...)
+		return
+	}
+	if o.held {
+		o.show(o.partial)
+	}
+	o.show(p)
+	o.partial, o.held = append(o.partial, p[:min(len(p), maxLine-len(o.partial))]...), false
+}
+
+func (o *output) endPartial(newline []byte) {
+	line := string(o.partial)
+	if len(line) == maxLine {
+		// Half of a secret at the cut must not end up in a test's name.
+		o.read(line[:strings.LastIndexAny(line, " \t")+1])
+	} else {
+		o.read(line)
+	}
+	if !o.held {
+		o.show(newline)
+	} else if !o.chatter.drop(line) {
+		o.show(append(o.partial, newline...))
+	}
+	o.partial, o.held = o.partial[:0], true
+}
+
+func (o *output) show(p []byte) {
+	if len(p) == 0 {
+		return
+	}
+	o.kept.add(p)
+	if o.stream == nil {
+		return
+	}
+	if _, err := o.stream.Write(p); err != nil {
+		o.stream = nil // a closed terminal must not cost the result
+	}
+}
+
+func (o *output) read(line string) {
+	if len(line) < len("OK") {
+		return
+	}
+	line = strings.TrimSuffix(line, "\r")
+	line = line[strings.LastIndexByte(line, '\r')+1:]
+	if strings.IndexByte(line, '\x1b') >= 0 {
+		line = redact.Plain(line)
+	}
+	text := strings.TrimLeft(line, " ")
+	// What a Go test prints is its own business, even if it is another runner's summary.
+	if o.golang.read(line, text); o.golang.inPackage {
+		return
+	}
+	for _, r := range o.readers {
+		r.read(line, text)
+	}
+}
+
+func (o *output) finish() tally {
+	if len(o.partial) > 0 {
+		o.endPartial(nil)
+	}
+	seen := o.golang.finish()
+	for _, r := range o.readers {
+		seen.add(r.finish())
+	}
+	if seen.passed > 0 && seen.verdict == NotFound {
+		seen.verdict = "" // an optional tool was missing, and the tests ran without it
+	}
+	if o.chatter.passes > maxPassLines {
+		seen.notes = append(seen.notes, fmt.Sprintf("%d more lines of passing Go tests left out", o.chatter.passes-maxPassLines))
+	}
+	return seen
+}

@@ -1,0 +1,110 @@
+// Package runner runs a repository's test commands, and reads from their output what really ran.
+package runner
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/specgate/specgate/adapters/proc"
+	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/redact"
+)
+
+// Job is one shell command to run.
+type Job struct {
+	Command, Dir string
+	// Env holds KEY=value pairs that are added to this process's environment.
+	Env     []string
+	Timeout time.Duration
+	// Stream gets the output as it comes, unredacted. It may be nil.
+	Stream io.Writer
+	// Reports are the JUnit XML files that the command may write, relative to Dir.
+	Reports  config.Globs
+	Redactor *redact.Redactor
+}
+
+// Outcome is what a run showed. Only Pass is a pass, and only Fail is a red.
+type Outcome string
+
+// The outcomes of a run.
+const (
+	Pass Outcome = "pass"
+	// Fail is a real failure: the tests ran and found something.
+	Fail Outcome = "fail"
+	// NoTests means that no test ran, all were skipped, or one that the command names did not run.
+	NoTests Outcome = "no-tests"
+	// BuildFailed is a compile, import or collection error.
+	BuildFailed Outcome = "build-failed"
+	NotFound    Outcome = "not-found"
+	TimedOut    Outcome = "timed-out"
+	Killed      Outcome = "killed"
+	Interrupted Outcome = "interrupted"
+)
+
+// Result is what was observed of a Job.
+type Result struct {
+	Outcome  Outcome
+	ExitCode int
+	Duration time.Duration
+	// Output is redacted plain text: all of it, or its head and tail within about 64 KB.
+	Output string
+	// Format names the test runners that were recognised. Without one, the exit code decides.
+	Format                  string
+	Passed, Failed, Skipped int
+	// FailedTests and SkippedTests hold the first few names, where the runner prints them.
+	FailedTests, SkippedTests []string
+}
+
+// Run runs the job in a shell. It returns an error only when no shell can be started.
+func Run(ctx context.Context, job Job) (Result, error) {
+	argv, err := Shell(job.Command)
+	if err != nil {
+		return Result{}, err
+	}
+	if strings.TrimSpace(job.Command) == "" {
+		return Result{Outcome: NotFound, ExitCode: 127, Output: note("the command is empty")}, nil
+	}
+	script, syntaxErr := parse(job.Command)
+	plan := planGo(script)
+	reports := watchReports(job.Dir, job.Reports, script)
+	out := newOutput(job.Stream, plan)
+	exit, err := proc.Run(ctx, proc.Command{
+		Argv: argv, Dir: job.Dir, Timeout: job.Timeout, Stdout: out, Stderr: out,
+		Env: append(job.Env[:len(job.Env):len(job.Env)], verboseGo(append(os.Environ(), job.Env...))),
+	})
+	if err != nil {
+		return Result{}, fmt.Errorf("cannot start %s: %w", argv[0], err)
+	}
+	seen := out.finish()
+	seen.addReports(reports.read())
+	if syntaxErr != nil {
+		seen.cause = BuildFailed
+	}
+	if exit.TimedOut {
+		seen.notes = append(seen.notes, "stopped after "+job.Timeout.String())
+	}
+	return Result{
+		Outcome: seen.outcome(exit), ExitCode: exit.Code, Duration: exit.Duration,
+		Output: out.kept.text(job.Redactor, seen.notes),
+		Format: strings.Join(seen.formats, ", "),
+		Passed: seen.passed, Failed: seen.failed, Skipped: seen.skipped,
+		FailedTests: redactNames(job.Redactor, seen.failedTests), SkippedTests: redactNames(job.Redactor, seen.skippedTests),
+	}, nil
+}
+
+func redactNames(r *redact.Redactor, names []string) []string {
+	const longest = 200
+	var clean []string
+	for _, name := range names {
+		name = strings.Join(strings.Fields(r.String(name)), " ")
+		if len(name) > longest {
+			name = strings.ToValidUTF8(name[:longest], "") + "…"
+		}
+		clean = append(clean, name)
+	}
+	return clean
+}

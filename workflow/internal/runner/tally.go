@@ -1,0 +1,132 @@
+package runner
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/specgate/specgate/adapters/proc"
+)
+
+const maxNames = 50
+
+// tally is what a reader learned of a run.
+type tally struct {
+	// formats is empty until the output is known to be a test runner's.
+	formats                   []string
+	passed, failed, skipped   int
+	failedTests, skippedTests []string
+	// uncounted means that tests passed, but the output does not say how many.
+	uncounted bool
+	// missing means that a test which the command names did not pass.
+	missing bool
+	// verdict is a failure that belongs to no one test. It holds whatever the exit code is.
+	verdict Outcome
+	// cause explains a non-zero exit, and means nothing without one.
+	cause Outcome
+	notes []string
+}
+
+func (t *tally) recognise(format string) {
+	if !slices.Contains(t.formats, format) {
+		t.formats = append(t.formats, format)
+	}
+}
+
+func (t *tally) add(other tally) {
+	for _, format := range other.formats {
+		t.recognise(format)
+	}
+	t.passed, t.failed, t.skipped = t.passed+other.passed, t.failed+other.failed, t.skipped+other.skipped
+	for _, name := range other.failedTests {
+		t.failedTests = addName(t.failedTests, name)
+	}
+	for _, name := range other.skippedTests {
+		t.skippedTests = addName(t.skippedTests, name)
+	}
+	t.uncounted, t.missing = t.uncounted || other.uncounted, t.missing || other.missing
+	t.verdict, t.cause = cmp.Or(t.verdict, other.verdict), cmp.Or(t.cause, other.cause)
+	t.notes = append(t.notes, other.notes...)
+}
+
+// addReports takes in JUnit files. They usually repeat what was printed, so they are not added to it.
+func (t *tally) addReports(reports tally) {
+	switch {
+	case t.passed+t.failed+t.skipped == 0 && t.verdict == "", reports.verdict != "":
+		t.add(reports)
+	case t.failed == 0 && t.verdict == "" && reports.failed > 0:
+		t.add(tally{formats: reports.formats, failed: reports.failed, failedTests: reports.failedTests})
+	}
+}
+
+// addCounts reads a summary such as "2 failed, 5 passed", and reports whether it was one.
+func (t *tally) addCounts(summary string) (found bool) {
+	words := strings.FieldsFunc(summary, func(r rune) bool { return strings.ContainsRune(" ,;|=", r) })
+	for i := 1; i < len(words); i++ {
+		n, err := strconv.Atoi(words[i-1])
+		if err != nil || n < 0 {
+			continue
+		}
+		switch words[i] {
+		case "passed", "passing", "xpassed":
+			t.passed += n
+		case "failed", "failing", "error", "errors":
+			t.failed += n
+		case "skipped", "pending", "todo", "ignored", "xfailed":
+			t.skipped += n
+		case "total", "deselected", "warning", "warnings":
+		default:
+			continue
+		}
+		found = true
+	}
+	return found
+}
+
+func (t *tally) outcome(exit proc.Exit) Outcome {
+	switch {
+	case exit.Interrupted:
+		return Interrupted
+	case exit.TimedOut:
+		return TimedOut
+	case exit.Signal != "":
+		return Killed
+	case t.failed > 0:
+		return Fail
+	case t.verdict != "":
+		return t.verdict
+	case exit.Code == 126 || exit.Code == 127:
+		return NotFound
+	case exit.Code == 124: // timeout(1)
+		return TimedOut
+	case exit.Code > 128 && exit.Code < 160: // the shell's report of a signal
+		return Killed
+	case exit.Code != 0 && t.cause != "":
+		return t.cause
+	case t.missing, len(t.formats) > 0 && t.passed == 0 && !t.uncounted:
+		return NoTests
+	case exit.Code != 0:
+		return Fail
+	}
+	return Pass
+}
+
+// addName copies name, which would otherwise keep a whole chunk of output alive.
+func addName(names []string, name string) []string {
+	if len(names) == maxNames || slices.Contains(names, name) {
+		return names
+	}
+	return append(names, strings.Clone(name))
+}
+
+func hasPrefix(s string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if len(s) > 0 && s[0] == prefix[0] && strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+func startsWithDigit(s string) bool { return s != "" && s[0] >= '0' && s[0] <= '9' }
