@@ -40,14 +40,15 @@ func literal(pattern string) string {
 			if i-start > len(longest) {
 				longest = pattern[start:i]
 			}
+			if c == '{' || c == '\\' {
+				return longest
+			}
 			if c == '[' {
 				end := strings.IndexByte(pattern[i:], ']')
 				if end < 0 || strings.Contains(pattern[i:i+end], `\`) {
 					return longest
 				}
 				i += end
-			} else if c == '{' || c == '\\' {
-				return longest
 			}
 			start = i + 1
 		}

@@ -127,5 +127,6 @@ func (c *chatter) drop(line string) bool {
 
 func mayBeChatter(start string) bool {
 	start = strings.TrimLeft(start, " ")
-	return hasPrefix(start, "=== ", "--- ") || strings.HasPrefix("=== ", start) || strings.HasPrefix("--- ", start)
+	n := min(len(start), len("=== "))
+	return start[:n] == "=== "[:n] || start[:n] == "--- "[:n]
 }

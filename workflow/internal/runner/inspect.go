@@ -120,19 +120,22 @@ func argsCanFail(args []string) bool {
 	case "exit":
 		return !slices.Equal(rest, []string{"0"})
 	case "env", "command", "exec", "builtin":
-		for len(rest) > 0 && strings.Contains(rest[0], "=") {
-			rest = rest[1:]
-		}
-		return argsCanFail(rest)
+		first := slices.IndexFunc(rest, func(arg string) bool { return !strings.Contains(arg, "=") })
+		return first >= 0 && argsCanFail(rest[first:])
 	case "test", "[":
 		return !alwaysTrue(slices.DeleteFunc(rest, func(arg string) bool { return arg == "]" }))
+	}
+	return len(rest) != 2 || rest[0] != "-c" && rest[0] != "-e" || inlineCanFail(name, rest[1])
+}
+
+// inlineCanFail judges a program that is given to its interpreter as an argument.
+func inlineCanFail(interpreter, code string) bool {
+	switch interpreter {
 	case "sh", "bash":
-		if len(rest) == 2 && rest[0] == "-c" && !strings.Contains(rest[1], unknown) {
-			script, err := parse(rest[1])
-			return err != nil || canFail(script.Stmts)
-		}
+		script, err := parse(code)
+		return err != nil || strings.Contains(code, unknown) || canFail(script.Stmts)
 	case "python", "python3", "node":
-		return len(rest) != 2 || !slices.Contains([]string{"", "0", "pass", "assert True", "exit(0)", "process.exit(0)"}, rest[1]) || rest[0] != "-c" && rest[0] != "-e"
+		return !slices.Contains([]string{"", "0", "pass", "assert True", "exit(0)", "process.exit(0)"}, code)
 	}
 	return true
 }

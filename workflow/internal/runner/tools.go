@@ -1,6 +1,9 @@
 package runner
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // toolReader reads the complaints of shells, compilers and task runners, which mean that a command
 // failed before any test could.
@@ -13,7 +16,7 @@ type toolReader struct {
 func (r *toolReader) read(line, _ string) {
 	afterPackage := r.goPackage
 	r.goPackage = hasPrefix(line, "# ")
-	if !strings.Contains(line, ": ") && !hasPrefix(line, "[ERROR] ", "Could not find '") {
+	if !afterPackage && !complains(line) {
 		return
 	}
 	switch {
@@ -28,6 +31,12 @@ func (r *toolReader) read(line, _ string) {
 	case strings.Contains(line, "(signal: "):
 		r.cause = Killed
 	}
+}
+
+// complains rules out most lines cheaply, which matters at a gigabyte of output.
+func complains(line string) bool {
+	return strings.Contains(line, "rror") || strings.HasSuffix(line, "not found") ||
+		hasPrefix(line, "/", "sh: ", "go: ", "make", "python", "npm ", "[ERROR] ", "Could not find '", "  process didn't exit")
 }
 
 func isMissing(line string) bool {
@@ -49,7 +58,7 @@ func isCompilerError(line string) bool {
 	place, _, found := strings.Cut(line, ": error: ")
 	file, position, _ := strings.Cut(place, ":")
 	extension := file[strings.LastIndexByte(file, '.')+1:]
-	return found && startsWithDigit(position) && strings.Contains(" c cc cpp h hpp java ", " "+extension+" ")
+	return found && startsWithDigit(position) && slices.Contains([]string{"c", "cc", "cpp", "h", "hpp", "java"}, extension)
 }
 
 func (r *toolReader) finish() tally { return r.tally }
