@@ -18,4 +18,6 @@ require (
 	github.com/google/go-querystring v1.2.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 	gopkg.in/yaml.v2 v2.3.0 // indirect
+	github.com/google/go-querystring v1.2.0 // indirect
+	golang.org/x/sys v0.51.0 // indirect
 )

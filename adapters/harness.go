@@ -55,7 +55,8 @@ type Profile struct {
 	// not. An entry is a long flag, or "--flag=text" for a value that contains the text.
 	Bypass    []string
 	Loosening []string
-	// ProjectFiles define hooks or servers that even the read-only form cannot switch off.
+	// ProjectFiles steer the harness even in its read-only form, from any folder of a repository. A
+	// critic is not started on a change to one.
 	ProjectFiles []string
 }
 

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/specgate/specgate/adapters"
+	"github.com/specgate/specgate/adapters/internal/prompt"
 )
 
 type harness struct{}
@@ -57,7 +58,7 @@ func (harness) Command(req adapters.Request) (adapters.Command, error) {
 	}
 	args = append(args, "--disable", "unbounded_connection_retries")
 	args = append(args, req.Args...)
-	return adapters.Command{Args: append(args, "-"), Stdin: req.Brief}, nil
+	return adapters.Command{Args: append(args, "-"), Stdin: prompt.NoSkills(req.Brief)}, nil
 }
 
 // tomlString quotes text. Codex takes a value that is not valid TOML as a plain string, in silence.

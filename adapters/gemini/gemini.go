@@ -48,6 +48,8 @@ func (harness) Profile() adapters.Profile {
 			"--approval-mode=auto_edit", "--approval-mode=plan", "--allowed-tools", "--policy", "--admin-policy",
 			"--allowed-mcp-server-names", "--extensions", "--worktree",
 		},
+		// --skip-trust comes too late for hooks and servers, but in time for these. Each can name a file to paste in.
+		ProjectFiles: []string{"GEMINI.md", ".env", ".gemini/.env"},
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 
 var (
 	credentials = pattern(`(?i)\b401\b|unauthori[sz]ed|unauthenticated|api[ _-]?key|not logged in|/login|authenticat|auth method`)
-	ownFault    = pattern(`(?i)effort|\breasoning[. ]|unsupported (value|parameter)|\b(option|argument|flag)s?\b|timed? ?out|rate.?limit|quota|overloaded`)
+	ownFault    = pattern(`(?i)effort|\breasoning[. ]|unsupported (value|parameter)|\b(option|argument|flag)s?\b|timed? ?out|rate.?limit|quota|overloaded|model.provider`)
 	noSuchModel = pattern(`(?i)model_not_found|(unknown|invalid|unsupported|cannot use this) model|` +
 		`\bmodels?\b.{0,120}(does not exist|may not exist|not found|is not supported)`)
 )

@@ -59,6 +59,8 @@ func Unfinished(stderr string) error {
 	switch {
 	case line == "":
 		return errors.New(reason)
+	case !complaint().MatchString(line) && strings.Contains(stderr, "\nOptions:"):
+		return errors.New(reason + ": the program printed its usage, so it rejected an argument")
 	case credentials().MatchString(line):
 		return Failure(0, line)
 	}

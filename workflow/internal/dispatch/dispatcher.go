@@ -1,0 +1,110 @@
+// Package dispatch is the one road from a configured agent to a finished run, for critics and workers,
+// on a first launch, a retry and a resume alike.
+package dispatch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/specgate/specgate/adapters"
+	"github.com/specgate/specgate/workflow/internal/machine"
+)
+
+// Reasons that no process was started. Trying again will not help with any of them.
+var (
+	ErrUnknownHarness = errors.New("unknown harness")
+	ErrNotInstalled   = errors.New("not installed")
+	ErrUnqualified    = errors.New("not qualified")
+	// ErrRefused is an agent's own setting: its args, or a model that is not on offer.
+	ErrRefused = errors.New("not started")
+)
+
+// Dispatcher starts harnesses on this machine. It is safe for concurrent use.
+type Dispatcher struct {
+	Harnesses []adapters.Harness
+	Machine   *machine.Config
+}
+
+// New returns a dispatcher with the user's own configuration.
+func New(harnesses []adapters.Harness) (*Dispatcher, error) {
+	own, err := machine.Load()
+	if err != nil {
+		return nil, err
+	}
+	return &Dispatcher{Harnesses: harnesses, Machine: own}, nil
+}
+
+// Installation is a harness as it was found on this machine.
+type Installation struct {
+	Harness adapters.Harness
+	Profile adapters.Profile
+	Path    string
+	Version string
+	// Qualification is the last one given, which may be for another version.
+	Qualification machine.Qualification
+}
+
+// Qualified reports whether a human has qualified the installed version.
+func (in Installation) Qualified() bool { return in.Qualification.Covers(in.Version) }
+
+// RequireQualified returns an ErrUnqualified that says what to do, or nil.
+func (in Installation) RequireQualified() error {
+	if in.Qualified() {
+		return nil
+	}
+	lapsed := ""
+	if q := in.Qualification; q.Version != "" && q.Version != in.Version {
+		lapsed = fmt.Sprintf(" (the qualification of %s has lapsed)", q.Version)
+	}
+	return fmt.Errorf("%[1]s %[2]s is %[3]w%[4]s: a human can run `specgate harness qualify %[1]s`", in.Profile.Name, in.Version, ErrUnqualified, lapsed)
+}
+
+// Harness finds a harness by name.
+func (d *Dispatcher) Harness(name string) (adapters.Harness, error) {
+	var names []string
+	for _, h := range d.Harnesses {
+		if h.Profile().Name == name {
+			return h, nil
+		}
+		names = append(names, h.Profile().Name)
+	}
+	return nil, fmt.Errorf("%w %q: use one of %s", ErrUnknownHarness, name, strings.Join(names, ", "))
+}
+
+// Locate finds a harness's program and asks it for its version. The version is asked for each time,
+// because harnesses update themselves.
+func (d *Dispatcher) Locate(ctx context.Context, name string) (Installation, error) {
+	h, err := d.Harness(name)
+	if err != nil {
+		return Installation{}, err
+	}
+	own := d.Machine.Harnesses[name]
+	in := Installation{Harness: h, Profile: h.Profile(), Qualification: own.Qualified}
+	if in.Path, err = findProgram(in.Profile, own.Path); err != nil {
+		return in, err
+	}
+	in.Version, err = in.askVersion(ctx)
+	return in, err
+}
+
+func findProgram(profile adapters.Profile, configured string) (string, error) {
+	if configured == "" {
+		path, err := exec.LookPath(profile.Program)
+		if err != nil {
+			return "", fmt.Errorf("%s is %w: %s", profile.Program, ErrNotInstalled, profile.Install)
+		}
+		return path, nil
+	}
+	// A relative path would name a file of whichever repository is under review.
+	path, err := exec.LookPath(configured)
+	if err != nil || !filepath.IsAbs(configured) {
+		file, _ := machine.Path()
+		return "", fmt.Errorf("%s is %w at %s: set harnesses.%s.path in %s to the program's absolute path",
+			profile.Program, ErrNotInstalled, configured, profile.Name, file)
+	}
+	return path, nil
+}

@@ -1,0 +1,94 @@
+package dispatch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/specgate/specgate/adapters"
+	"github.com/specgate/specgate/workflow/internal/config"
+)
+
+// Job is a brief for an agent.
+type Job struct {
+	Agent config.Agent
+	Dir   string
+	Brief string
+	// Worker allows edits and commands, and needs a qualified harness. Without it the run is read-only.
+	Worker bool
+	// RequireQualified asks the same of a read-only run.
+	RequireQualified bool
+	// MCPServers names the servers that a worker may call without being asked.
+	MCPServers []string
+	// Env holds KEY=value pairs for the process.
+	Env []string
+	// BeforeStart fires just before each process starts, and never for a job that is refused.
+	BeforeStart func()
+	Progress    func(activity string)
+}
+
+// Outcome is what is known of a job, whether or not it succeeded. Its Model is the one in effect, or ""
+// when the harness chose and did not say. Its Warnings belong in the ledger.
+type Outcome struct {
+	adapters.Result
+	Version     string
+	Unqualified bool
+	Requested   string
+	Resolution  adapters.Resolution
+}
+
+// Run takes a job to its end. The error is nil only for a clean run with an answer.
+func (d *Dispatcher) Run(ctx context.Context, job Job) (Outcome, error) {
+	out := Outcome{Requested: job.Agent.Model}
+	in, err := d.Locate(ctx, job.Agent.Harness)
+	if err != nil {
+		return out, err
+	}
+	out.Version, out.Unqualified = in.Version, !in.Qualified()
+	if (job.Worker || job.RequireQualified) && out.Unqualified {
+		return out, in.RequireQualified()
+	}
+	if err := Check(in.Harness, job); err != nil {
+		return out, err
+	}
+	choice := newChoice(ctx, in, job)
+	if err := choice.resolve(); err != nil {
+		return out, fmt.Errorf("%w: %w", ErrRefused, err)
+	}
+	out.Result, err = in.run(ctx, job, choice.id)
+	if errors.Is(err, adapters.ErrModelRefused) && choice.fallBack() {
+		first := out.Result
+		out.Result, err = in.run(ctx, job, choice.id)
+		out.InputTokens += first.InputTokens
+		out.OutputTokens += first.OutputTokens
+		out.CostUSD += first.CostUSD
+		out.Duration += first.Duration
+	}
+	if in.Version != in.Profile.Version && out.Unqualified {
+		out.Warnings = append(out.Warnings, fmt.Sprintf("the %s profile describes version %s, and %s ran", in.Profile.Name, in.Profile.Version, in.Version))
+	}
+	substituted := choice.account(&out, err == nil)
+	return out, cmp.Or(err, substituted)
+}
+
+// Check refuses a job whose settings could never run, without starting anything.
+func Check(h adapters.Harness, job Job) error {
+	if _, err := adapters.Plan(h, job.request(job.Agent.Model)); err != nil {
+		return fmt.Errorf("%w: %w", ErrRefused, err)
+	}
+	return nil
+}
+
+func (job Job) request(model string) adapters.Request {
+	return adapters.Request{
+		Dir: job.Dir, Brief: job.Brief, Model: model, Effort: job.Agent.Effort,
+		Worker: job.Worker, MCPServers: job.MCPServers, Args: job.Agent.Args,
+	}
+}
+
+func (in Installation) run(ctx context.Context, job Job, model string) (adapters.Result, error) {
+	return adapters.Run(ctx, in.Harness, job.request(model), adapters.Options{
+		Program: in.Path, Env: job.Env, Timeout: job.Agent.Timeout, BeforeStart: job.BeforeStart, Progress: job.Progress,
+	})
+}

@@ -1,0 +1,84 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/specgate/specgate/adapters/proc"
+	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/dispatch"
+	"github.com/specgate/specgate/workflow/internal/runner"
+)
+
+const (
+	maxCommandOutput = 16 << 20
+	commandTimeout   = 10 * time.Minute
+)
+
+func (p Panel) askCommand(ctx context.Context, critic config.Critic, brief string, r *Report) error {
+	r.Reviewer = cmp.Or(program(critic.Command), critic.Name)
+	argv, err := runner.Shell(critic.Command)
+	if err != nil {
+		return err
+	}
+	stdout, stderr := dispatch.Capped{Limit: maxCommandOutput}, dispatch.Capped{Limit: maxCommandOutput}
+	timeout := cmp.Or(critic.Timeout, commandTimeout)
+	exit, err := proc.Run(ctx, proc.Command{
+		Argv: argv, Dir: p.Dir, Stdin: strings.NewReader(brief), Stdout: &stdout, Stderr: &stderr, Timeout: timeout,
+	})
+	r.Duration, r.Output = exit.Duration, transcript(string(stdout.Data), string(stderr.Data))
+	switch {
+	case err != nil:
+		return err
+	case exit.Interrupted:
+		return errors.New("interrupted")
+	case exit.TimedOut:
+		return fmt.Errorf("timed out after %s", timeout)
+	case exit.Signal != "":
+		return fmt.Errorf("ended by a signal: %s", exit.Signal)
+	case stdout.Overflowed || stderr.Overflowed:
+		return fmt.Errorf("printed more than %d MiB", maxCommandOutput>>20)
+	case critic.Format == "lines":
+		var located bool
+		r.Findings, located = p.parseLines(r.Output)
+		// From 126 up the status is the shell's: a program that is missing, or one that was killed.
+		if exit.Code >= 126 || (exit.Code != 0 && !located) {
+			return fmt.Errorf("exit %d with no complete list of path:line: messages%s", exit.Code, lastLine(r.Output))
+		}
+		return nil
+	case exit.Code != 0:
+		return fmt.Errorf("exit %d%s", exit.Code, lastLine(r.Output))
+	}
+	r.Findings, err = ParseVerdict(string(stdout.Data))
+	return err
+}
+
+// program names a command by its first word that is not an assignment, with a subcommand if it has one.
+func program(command string) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(command), "\n")
+	words := strings.Fields(first)
+	for i, word := range words {
+		if strings.Contains(word, "=") {
+			continue
+		}
+		if i+1 < len(words) && strings.Trim(words[i+1], "abcdefghijklmnopqrstuvwxyz") == "" {
+			return path.Base(word) + " " + words[i+1]
+		}
+		return path.Base(word)
+	}
+	return ""
+}
+
+// lastLine gives the end of some output as a suffix for a message, if it is short enough for one.
+func lastLine(output string) string {
+	output = strings.TrimSpace(output)
+	if line := output[strings.LastIndexByte(output, '\n')+1:]; line != "" && len(line) <= 240 {
+		return ": " + line
+	}
+	return ""
+}

@@ -1,0 +1,173 @@
+package review
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/specgate/specgate/adapters"
+	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/dispatch"
+)
+
+// maxOutput bounds Report.Output.
+const maxOutput = 64 << 10
+
+// Panel runs critics on a working tree.
+type Panel struct {
+	Dir              string
+	Harnesses        []adapters.Harness
+	RequireQualified bool
+	// Changed holds the paths that the branch changes, from Dir and with forward slashes.
+	Changed []string
+	// Progress is called as each critic's status changes, never twice at once.
+	Progress func(critic, status string)
+}
+
+// Report is one critic's round.
+type Report struct {
+	Critic string
+	// Reviewer is "harness/model", or a command's program.
+	Reviewer string
+	// Unavailable is why the round does not count, or "".
+	Unavailable string
+	Findings    []Finding
+	// Output is for the evidence file. Like every text here, it is not redacted.
+	Output string
+	// Requested is the model that was asked for, and Model the one in effect.
+	Requested, Model string
+	Resolution       string
+	Warnings         []string
+	Unqualified      bool
+
+	InputTokens, OutputTokens int
+	CostUSD                   float64
+	Duration                  time.Duration
+}
+
+// Run gives the brief to all the critics at once, and returns their reports in the critics' order.
+func (p Panel) Run(ctx context.Context, critics []config.Critic, brief string) []Report {
+	reports := make([]Report, len(critics))
+	var running sync.WaitGroup
+	var telling sync.Mutex
+	for i, critic := range critics {
+		last := ""
+		tell := func(status string) {
+			telling.Lock()
+			defer telling.Unlock()
+			if p.Progress != nil && status != last {
+				p.Progress(critic.Name, status)
+			}
+			last = status
+		}
+		running.Go(func() {
+			tell("started")
+			reports[i] = p.ask(ctx, critic, brief, tell)
+			tell(reports[i].status())
+		})
+	}
+	running.Wait()
+	return reports
+}
+
+func (p Panel) ask(ctx context.Context, critic config.Critic, brief string, tell func(string)) Report {
+	r := Report{Critic: critic.Name}
+	var err error
+	if critic.Harness != "" {
+		err = p.askHarness(ctx, critic, brief, tell, &r)
+	} else {
+		err = p.askCommand(ctx, critic, brief, &r)
+	}
+	if err != nil {
+		r.Unavailable, r.Findings = err.Error(), nil
+	}
+	r.Output = clip(r.Output, maxOutput)
+	return r
+}
+
+func (r Report) status() string {
+	switch {
+	case r.Unavailable != "":
+		return "unavailable"
+	case len(r.Findings) == 1:
+		return "done, 1 finding"
+	}
+	return fmt.Sprintf("done, %d findings", len(r.Findings))
+}
+
+func (p Panel) askHarness(ctx context.Context, critic config.Critic, brief string, tell func(string), r *Report) error {
+	r.Reviewer, r.Requested = critic.Harness, critic.Model
+	d, err := dispatch.New(p.Harnesses)
+	if err != nil {
+		return err
+	}
+	h, err := d.Harness(critic.Harness)
+	if err != nil {
+		return err
+	}
+	if r.Warnings, err = p.projectFiles(h.Profile()); err != nil {
+		return err
+	}
+	out, err := d.Run(ctx, dispatch.Job{Agent: critic.Agent, Dir: p.Dir, Brief: brief, RequireQualified: p.RequireQualified, Progress: tell})
+	if out.Model != "" {
+		r.Reviewer += "/" + out.Model
+	}
+	r.Model, r.Resolution, r.Unqualified = out.Model, string(out.Resolution), out.Unqualified
+	r.InputTokens, r.OutputTokens, r.CostUSD, r.Duration = out.InputTokens, out.OutputTokens, out.CostUSD, out.Duration
+	r.Warnings = append(r.Warnings, out.Warnings...)
+	if err != nil {
+		r.Output = transcript(out.Stdout, out.Stderr)
+		return err
+	}
+	r.Output = out.Text
+	r.Findings, err = ParseVerdict(out.Text)
+	return err
+}
+
+// projectFiles keeps a branch from steering its own critic through a file that the harness must load.
+func (p Panel) projectFiles(profile adapters.Profile) (warnings []string, err error) {
+	exists := func(path string) bool {
+		_, err := os.Stat(filepath.Join(p.Dir, path))
+		return err == nil
+	}
+	for _, file := range profile.ProjectFiles {
+		for _, changed := range p.Changed {
+			// File systems may ignore case, and the change may be a link in place of the file's folder.
+			c, f := strings.ToLower(changed), strings.ToLower(file)
+			if (strings.HasSuffix("/"+c, "/"+f) && exists(changed)) || (strings.HasPrefix(f, c+"/") && exists(file)) {
+				return nil, fmt.Errorf("the branch changes %s, which %s cannot be told to ignore: use another critic for this change", changed, profile.Name)
+			}
+		}
+		if exists(file) {
+			warnings = append(warnings, fmt.Sprintf("%s cannot be told to ignore %s", profile.Name, file))
+		}
+	}
+	return warnings, nil
+}
+
+func transcript(stdout, stderr string) string {
+	if strings.TrimSpace(stderr) == "" {
+		return stdout
+	}
+	return strings.TrimLeft(strings.TrimRight(stdout, "\n")+"\n--- standard error ---\n"+stderr, "\n")
+}
+
+// clip keeps whole lines from both ends of a text: a verdict is at the end, a first error at the start.
+func clip(text string, limit int) string {
+	if len(text) > limit {
+		head, tail := wholeLines(text, limit/2-50), text[len(text)-limit/2:]
+		_, tail, _ = strings.Cut(tail, "\n")
+		text = fmt.Sprintf("%s[… %d bytes left out …]\n%s", head, len(text)-len(head)-len(tail), tail)
+	}
+	return strings.ToValidUTF8(text, "?")
+}
+
+// wholeLines returns as many of the first lines as fit.
+func wholeLines(text string, limit int) string {
+	head := text[:max(0, min(limit, len(text)))]
+	return head[:strings.LastIndexByte(head, '\n')+1]
+}
