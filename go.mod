@@ -9,6 +9,7 @@ require (
 	github.com/yuin/goldmark v1.8.8
 	go.yaml.in/yaml/v3 v3.0.6
 	golang.org/x/crypto v0.62.0
+	golang.org/x/sys v0.51.0
 	mvdan.cc/sh/v3 v3.15.0
 	pgregory.net/rapid v1.3.0
 )
@@ -16,8 +17,5 @@ require (
 require (
 	github.com/BurntSushi/toml v0.3.1 // indirect
 	github.com/google/go-querystring v1.2.0 // indirect
-	golang.org/x/sys v0.51.0 // indirect
 	gopkg.in/yaml.v2 v2.3.0 // indirect
-	github.com/google/go-querystring v1.2.0 // indirect
-	golang.org/x/sys v0.51.0 // indirect
 )
