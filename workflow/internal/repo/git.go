@@ -1,0 +1,124 @@
+package repo
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+)
+
+// inherited lists the variables by which a calling git would redirect ours, or change what its
+// arguments mean.
+var inherited = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_NAMESPACE",
+	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_IMPLICIT_WORK_TREE",
+	"GIT_SHALLOW_FILE", "GIT_GRAFT_FILE", "GIT_CONFIG", "GIT_ATTR_SOURCE", "GIT_REFLOG_ACTION",
+	"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
+}
+
+// call is one run of the git program, from the root.
+type call struct {
+	args []string
+	// config holds key=value settings for this run alone.
+	config []string
+	env    []string
+	stdin  string
+	// asUser runs git as the user has set it up. Any other call runs no hook and trusts no cache.
+	asUser bool
+}
+
+// exitStatus is the status with which git ended.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// answeredNo is how git's yes-or-no commands say no.
+const answeredNo = exitStatus(1)
+
+func (c call) argv() (args, env []string) {
+	env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.Contains(inherited, name)
+	})
+	config := c.config
+	if !c.asUser {
+		env = append(env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1")
+		config = append([]string{"core.hooksPath=" + os.DevNull, "core.fsmonitor=", "core.ignoreStat=false"}, config...)
+	}
+	for _, setting := range config {
+		args = append(args, "-c", setting)
+	}
+	return append(args, c.args...), append(env, c.env...)
+}
+
+func (r *Repo) run(ctx context.Context, c call) (string, error) {
+	args, env := c.argv()
+	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd.Dir, cmd.Env = r.root, env
+	if c.stdin != "" {
+		cmd.Stdin = strings.NewReader(c.stdin)
+	}
+	var stdout strings.Builder
+	var stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	// Interrupted, git removes its lock files; killed, it cannot.
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = 2 * time.Second
+
+	err := cmd.Run()
+	var exit *exec.ExitError
+	switch {
+	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+		return stdout.String(), nil
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case errors.As(err, &exit):
+		return "", &Error{
+			Cause: fmt.Sprintf("git %s failed: %s", c.args[0], cmp.Or(lastLines(stderr.String()), err.Error())),
+			Hint:  "mend what git reports, then try again",
+			kind:  exitStatus(exit.ExitCode()),
+		}
+	}
+	return "", &Error{Cause: fmt.Sprintf("cannot run git: %v", err), Hint: "install git and put it on the PATH"}
+}
+
+// git runs a short local query and returns its output without the final newline.
+func (r *Repo) git(args ...string) (string, error) {
+	out, err := r.run(context.Background(), call{args: args})
+	return strings.TrimSuffix(out, "\n"), err
+}
+
+// lastLines keeps the end of a message, as a hook may print a whole test run.
+func lastLines(text string) string {
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	return strings.Join(lines[max(0, len(lines)-12):], "\n")
+}
+
+// literal turns paths into pathspecs in which no character is special.
+func literal(paths []string) []string {
+	specs := make([]string, len(paths))
+	for i, path := range paths {
+		specs[i] = ":(literal)" + path
+	}
+	return specs
+}
+
+func joinNUL(fields []string) string {
+	if len(fields) == 0 {
+		return ""
+	}
+	return strings.Join(fields, "\x00") + "\x00"
+}
+
+func splitNUL(out string) []string {
+	if out == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00")
+}

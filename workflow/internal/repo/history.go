@@ -1,0 +1,129 @@
+package repo
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sort"
+	"strings"
+)
+
+// walkBudget is how many commits are read here before git, with its commit graph, is the quicker way.
+const walkBudget = 300
+
+// MergeBase returns the best common ancestor of two revisions.
+func (r *Repo) MergeBase(a, b string) (string, error) {
+	_, base, err := r.resolveMergeBase(a, b)
+	if err == nil && base == "" {
+		err = r.unrelated(a, b)
+	}
+	return base.String(), err
+}
+
+// IsAncestor reports whether a is b or lies in its history.
+func (r *Repo) IsAncestor(a, b string) (bool, error) {
+	first, base, err := r.resolveMergeBase(a, b)
+	return err == nil && base == first, err
+}
+
+func (r *Repo) resolveMergeBase(a, b string) (first, base oid, err error) {
+	if first, err = r.resolve(a); err != nil {
+		return "", "", err
+	}
+	second, err := r.resolve(b)
+	if err != nil {
+		return "", "", err
+	}
+	base, err = r.mergeBase(first, second)
+	return first, base, err
+}
+
+func (r *Repo) unrelated(a, b string) error {
+	cause := fmt.Sprintf("%s and %s have no common ancestor", a, b)
+	if exists(filepath.Join(r.commonDir, "shallow")) {
+		return &Error{Cause: cause + " in this shallow clone", Hint: "run `git fetch --unshallow`"}
+	}
+	return &Error{Cause: cause, Hint: "name the branch that this work started from with --base", Usage: true}
+}
+
+// mergeBase returns "" when there is none.
+func (r *Repo) mergeBase(a, b oid) (oid, error) {
+	if a == b {
+		return a, nil
+	}
+	walk := ancestorWalk{repo: r, marks: map[oid]mark{}, shallow: readLine(filepath.Join(r.commonDir, "shallow"))}
+	if bases := walk.commonAncestors(a, b); len(bases) == 1 {
+		return bases[0], nil
+	}
+	out, err := r.git("merge-base", a.String(), b.String())
+	if errors.Is(err, answeredNo) {
+		return "", nil
+	}
+	id, _ := r.parseID(out)
+	return id, err
+}
+
+type mark uint8
+
+const (
+	fromFirst mark = 1 << iota
+	fromSecond
+	// superseded marks the ancestors of a common ancestor.
+	superseded
+)
+
+type queuedCommit struct {
+	id oid
+	commitHeader
+}
+
+// ancestorWalk goes down from two commits at once, newest first, so that it reads only the history
+// above their merge base.
+type ancestorWalk struct {
+	repo    *Repo
+	shallow string
+	marks   map[oid]mark
+	queue   []queuedCommit
+}
+
+// commonAncestors returns the candidates for the merge base, or nil when it gave up. Wrong clocks can
+// add candidates but never hide the best one, so a single candidate is the answer.
+func (w *ancestorWalk) commonAncestors(a, b oid) []oid {
+	if !w.push(a, fromFirst) || !w.push(b, fromSecond) {
+		return nil
+	}
+	var found []oid
+	open := func(c queuedCommit) bool { return w.marks[c.id]&superseded == 0 }
+	for slices.ContainsFunc(w.queue, open) {
+		next := w.queue[0]
+		w.queue = w.queue[1:]
+		marks := w.marks[next.id]
+		if marks == fromFirst|fromSecond {
+			if !slices.Contains(found, next.id) {
+				found = append(found, next.id)
+			}
+			marks |= superseded
+		}
+		if w.shallow != "" && strings.Contains(w.shallow, next.id.String()) {
+			continue
+		}
+		for _, parent := range next.parents {
+			if !w.push(parent, marks) {
+				return nil
+			}
+		}
+	}
+	return slices.DeleteFunc(found, func(id oid) bool { return w.marks[id]&superseded != 0 })
+}
+
+func (w *ancestorWalk) push(id oid, marks mark) bool {
+	if w.marks[id]&marks == marks {
+		return true
+	}
+	w.marks[id] |= marks
+	header, err := w.repo.readCommit(id)
+	at := sort.Search(len(w.queue), func(i int) bool { return w.queue[i].time < header.time })
+	w.queue = slices.Insert(w.queue, at, queuedCommit{id, header})
+	return err == nil && len(w.marks) <= walkBudget
+}

@@ -1,0 +1,61 @@
+package repo
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Operation names what git is in the middle of: "merge", "rebase", "cherry-pick", "revert" or "am";
+// "conflict" when only the index tells, as after `git stash pop`; otherwise "".
+func (r *Repo) Operation() string {
+	has := func(name string) bool { return exists(filepath.Join(r.gitDir, name)) }
+	hasRef := func(name string) bool {
+		id, _ := r.ref(name)
+		return id != ""
+	}
+	nextStep := readLine(filepath.Join(r.gitDir, "sequencer", "todo"))
+	switch {
+	case has("rebase-apply/applying"):
+		return "am"
+	case has("rebase-merge") || has("rebase-apply"):
+		return "rebase"
+	case has("MERGE_HEAD"):
+		return "merge"
+	case hasRef("CHERRY_PICK_HEAD") || strings.HasPrefix(nextStep, "pick"):
+		return "cherry-pick"
+	case hasRef("REVERT_HEAD") || strings.HasPrefix(nextStep, "revert"):
+		return "revert"
+	}
+	// An index that cannot be read is reported by Scan and by Commit.
+	index, _ := r.readIndex()
+	if slices.ContainsFunc(index.files, func(f file) bool { return f.unmerged }) {
+		return "conflict"
+	}
+	return ""
+}
+
+func (r *Repo) rebasedBranch() string {
+	for _, state := range []string{"rebase-merge", "rebase-apply"} {
+		if branch, ok := strings.CutPrefix(readLine(filepath.Join(r.gitDir, state, "head-name")), headsPrefix); ok {
+			return branch
+		}
+	}
+	return ""
+}
+
+// requireIdle refuses to move HEAD under an operation that expects to find it where it was.
+func (r *Repo) requireIdle() error {
+	switch operation := r.Operation(); operation {
+	case "":
+		return nil
+	case "conflict":
+		return &Error{Cause: "some files have unresolved conflicts", Hint: "resolve them and `git add` them", Usage: true}
+	default:
+		return &Error{
+			Cause: "a git " + operation + " is in progress",
+			Hint:  "finish it with `git " + operation + " --continue`, or give it up with `git " + operation + " --abort`",
+			Usage: true,
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package repo
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// maxPathspecs is where naming paths to git becomes slower than having it look at them all.
+const maxPathspecs = 200
+
+// Scan returns the working tree as `git add --all` would store it, and writes nothing to the git
+// directory. Files that a sparse checkout leaves out count as unchanged.
+func (r *Repo) Scan() (*Tree, error) {
+	t, _, err := r.scan()
+	return t, err
+}
+
+// scan also returns the differences from HEAD.
+func (r *Repo) scan() (*Tree, []difference, error) {
+	index, err := r.readIndex()
+	if err != nil {
+		return nil, nil, err
+	}
+	w, err := r.walk(index)
+	if err != nil {
+		return nil, nil, err
+	}
+	sparse := r.dropMissing(w.missing)
+	untracked, err := r.untracked(w.unknown, sparse)
+	if err != nil {
+		return nil, nil, err
+	}
+	doubtful := w.doubtful
+	for i := range untracked {
+		doubtful = append(doubtful, &untracked[i])
+	}
+	t := &Tree{repo: r}
+	if t.unstored, err = r.readFiles(doubtful); err != nil {
+		return nil, nil, err
+	}
+	t.files = mergeFiles(index.files, untracked)
+
+	head, err := r.rootTree("HEAD")
+	if err != nil && !errors.Is(err, ErrNoCommits) {
+		return nil, nil, err
+	}
+	differences, err := t.compare(head)
+	for _, d := range differences {
+		t.uncommitted = append(t.uncommitted, d.new.path)
+	}
+	return t, differences, err
+}
+
+// dropMissing marks files as absent, and reports whether a sparse checkout accounts for any.
+func (r *Repo) dropMissing(missing []*file) (sparse bool) {
+	for _, f := range missing {
+		if f.skipWorktree && r.enabled("core.sparseCheckout", false) {
+			sparse = true
+		} else {
+			f.mode = 0
+		}
+	}
+	return sparse
+}
+
+// untracked asks git which files at the unknown paths are not ignored.
+func (r *Repo) untracked(unknown []string, sparse bool) ([]file, error) {
+	if len(unknown) == 0 {
+		return nil, nil
+	}
+	c := call{args: []string{"ls-files", "-z", "--others", "--exclude-standard", "--"}}
+	if len(unknown) <= maxPathspecs && !r.format.ignoreCase {
+		c.args = append(c.args, literal(unknown)...)
+		if !sparse {
+			c.env = []string{r.noIndex()}
+		}
+	}
+	out, err := r.run(context.Background(), c)
+	var files []file
+	for _, path := range splitNUL(out) {
+		files = append(files, file{path: strings.TrimSuffix(path, "/")}) // a nested repository ends in a slash
+	}
+	slices.SortFunc(files, byPath)
+	return files, err
+}
+
+// noIndex saves git from reading an index that has no bearing on the answer.
+func (r *Repo) noIndex() string { return "GIT_INDEX_FILE=" + filepath.Join(r.gitDir, "no-index") }
+
+// mergeFiles joins two sorted lists in the first one's memory, less the absent files.
+func mergeFiles(tracked, untracked []file) []file {
+	absent := func(f file) bool { return f.mode == 0 }
+	tracked, untracked = slices.DeleteFunc(tracked, absent), slices.DeleteFunc(untracked, absent)
+	i, j := len(tracked)-1, len(untracked)-1
+	all := append(tracked, untracked...) //nolint:gocritic // only makes room
+	for j >= 0 {
+		if i >= 0 && all[i].path > untracked[j].path {
+			all[i+j+1] = all[i]
+			i--
+		} else {
+			all[i+j+1] = untracked[j]
+			j--
+		}
+	}
+	return all
+}
+
+// Ignored reports whether git would leave the path out of a commit. It need not exist.
+func (r *Repo) Ignored(path string) bool {
+	// check-ignore refuses :(literal), and takes anything after "./" as it is.
+	_, err := r.git("check-ignore", "--quiet", "--", "./"+path)
+	return err == nil
+}
