@@ -14,6 +14,7 @@ type draft struct {
 	parent    int // index among the drafts, or -1
 	depends   []string
 	covers    []string
+	tested    []string
 	prose     string
 	group     string // the number of the heading above it
 	number    int    // of its ordered list item
@@ -106,7 +107,8 @@ var (
 
 func (c *checklist) add(start int, mark *box, blocks []*block, parent int) *draft {
 	l := readLabelled(blocks, true)
-	t := draft{parent: parent, group: c.group, depends: l.values(fieldDepends), covers: l.values(fieldCovers), prose: strings.Join(l.prose, "\n")}
+	t := draft{parent: parent, group: c.group, depends: l.values(fieldDepends), covers: l.values(fieldCovers), tested: l.values(fieldTest),
+		prose: strings.Join(l.prose, "\n")}
 	t.Status, t.Test, t.Position = Pending, l.test(), c.doc.position(start)
 	if mark != nil {
 		t.Status, t.Optional, t.boxes = mark.status, mark.optional, []*box{mark}
@@ -162,49 +164,5 @@ func (t *draft) readTitle(lead string) {
 		if _, note, closed := strings.Cut(rest, "~~"); closed && (t.Status != Done && !hasWords(note) || droppedNote().MatchString(note)) {
 			t.Status = Dropped
 		}
-	}
-}
-
-// numberTasks gives an id to each task that has none, and a parent to each nested one.
-func numberTasks(drafts []draft) {
-	written := map[string]int{}
-	for i, t := range slices.Backward(drafts) {
-		if t.ID != "" {
-			written[t.ID] = i
-		}
-	}
-	numbered := len(written) > 0
-	counts := map[string]int{}
-	for i := range drafts {
-		t := &drafts[i]
-		scope := t.group
-		if t.parent >= 0 {
-			t.Parent = drafts[t.parent].ID
-			scope = t.Parent
-		} else if dot := strings.LastIndexByte(t.ID, '.'); dot > 0 {
-			// Kiro also writes 2.1 beside 2 instead of under it.
-			if n, ok := written[t.ID[:dot]]; ok && n < i {
-				t.Parent = t.ID[:dot]
-			}
-		}
-		if counts[scope]++; t.ID != "" {
-			continue
-		}
-		base := itoa(counts[scope])
-		switch {
-		case scope != "":
-			base = scope + "." + base
-		case t.number > 0:
-			base = itoa(t.number)
-		case numbered:
-			base = "item-" + base
-		}
-		for t.ID = base; ; t.ID = base + "-" + itoa(counts["="+base]+1) {
-			if _, taken := written[t.ID]; !taken {
-				break
-			}
-			counts["="+base]++
-		}
-		written[t.ID] = i
 	}
 }

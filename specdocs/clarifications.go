@@ -11,10 +11,12 @@ func (d *Document) clarifications() []Clarification {
 	}
 	var found []Clarification
 	for b := range walk(d.specified(d.blocks)) {
-		switch b.kind {
-		case kindParagraph, kindHeading:
+		switch {
+		case len(found) >= maxClarifications:
+			return found
+		case b.kind == kindParagraph, b.kind == kindHeading:
 			found = append(found, d.markersIn(b.start, b.end)...)
-		case kindTable:
+		case b.kind == kindTable:
 			for _, row := range b.table.Rows {
 				found = append(found, d.markersIn(row.offset, d.nextLine(row.offset))...)
 			}
@@ -23,7 +25,11 @@ func (d *Document) clarifications() []Clarification {
 	return found
 }
 
-const maxQuestionBytes = 1000
+const (
+	maxQuestionBytes = 500
+	// maxClarifications is how many of a document's markers are listed before the first are answered.
+	maxClarifications = 1000
+)
 
 func (d *Document) markersIn(start, end int) []Clarification {
 	text := d.text[start:end]
@@ -31,7 +37,7 @@ func (d *Document) markersIn(start, end int) []Clarification {
 	var found []Clarification
 	for at := 0; ; {
 		n := strings.Index(masked[at:], clarificationMarker)
-		if n < 0 {
+		if n < 0 || len(found) == maxClarifications {
 			return found
 		}
 		open, shouted := at+n, strings.HasPrefix(text[at+n:], strings.ToUpper(clarificationMarker))

@@ -19,9 +19,8 @@ func cutCriterionID(s string) (id, text string) {
 	if !looksLikeID(id) {
 		return "", s
 	}
-	prefix, number := splitID(lower(id))
-	family, _, _ := strings.Cut(prefix, "-")
-	if family == "" && strings.Contains(number, ".") && (strings.HasPrefix(rest, " ") || afterSeparator(rest) != rest) ||
+	family := familyOf(id)
+	if family == "" && strings.Contains(id, ".") && (strings.HasPrefix(rest, " ") || afterSeparator(rest) != rest) ||
 		slices.Contains([]string{"r", "a", "ac", "req", "fr", "nfr", "sc", "sr", "tr"}, family) {
 		return id, afterSeparator(strings.TrimPrefix(rest, "]"))
 	}
@@ -78,7 +77,7 @@ func (d *Document) labelledLines(p *block) []entry {
 			return nil
 		case at == 0:
 			first = id
-		case id != "" && sameFamily(id, first):
+		case id != "" && familyOf(id) == familyOf(first):
 			flush()
 			from, start = at, offset
 		}
@@ -127,6 +126,10 @@ func (d *Document) criteriaOf(blocks []*block) []entry {
 	if len(entries) == 0 {
 		entries = d.entries(blocks)
 	}
+	return preferNumbered(entries)
+}
+
+func preferNumbered(entries []entry) []entry {
 	if slices.ContainsFunc(entries, entry.numbered) {
 		entries = slices.DeleteFunc(entries, func(e entry) bool { return !e.numbered() })
 	}
@@ -162,45 +165,4 @@ func number(entries []entry, stem, requirementPrefix string) []Criterion {
 		criteria[i] = e.Criterion
 	}
 	return criteria
-}
-
-// abuseCases reads the list under an "Abuse cases" heading or label, and the items labelled A1, A2
-// and so on in a section about security.
-func (d *Document) abuseCases() []entry {
-	var found []entry
-	var scan func(blocks []*block, inside bool)
-	scan = func(blocks []*block, inside bool) {
-		for i := range blocks {
-			introduced := i > 0 && blocks[i-1].kind == kindParagraph && namesAbuseCases(blocks[i-1].text)
-			for _, e := range d.entries(blocks[i : i+1]) {
-				switch prefix, _ := splitID(idKey(e.ID)); {
-				case e.item != nil && e.ID == "" && namesAbuseCases(e.item.lead()) && len(e.item.children) > 1:
-					scan(e.item.children, false)
-				case prefix == "a", (inside || introduced) && !(e.ID == "" && startsWith(e.Text, "none", "n/a")):
-					found = append(found, e)
-				}
-			}
-		}
-	}
-	end := 0
-	for _, s := range d.Sections {
-		title := titleKey(s.Title)
-		if s.heading.start < end || s.Level == 1 || s.isRequirement() || !namesAbuseCases(title) && !startsWith(title, "security", "threat") {
-			continue
-		}
-		end = s.end
-		inside, from := namesAbuseCases(title), 0
-		for i, b := range s.blocks {
-			if b.kind == kindHeading {
-				scan(s.blocks[from:i], inside)
-				inside, from = namesAbuseCases(title) || namesAbuseCases(b.text), i
-			}
-		}
-		scan(s.blocks[from:], inside)
-	}
-	return found
-}
-
-func namesAbuseCases(text string) bool {
-	return startsWith(strings.TrimLeft(text, "*_ ."+digits), "abuse cases", "abuse case", "abuse-cases", "misuse cases")
 }

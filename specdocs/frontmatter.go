@@ -98,7 +98,7 @@ func (d *Document) splitEntries() {
 // decode reads nodes and follows an alias by one step, so an alias bomb never expands.
 func (f *frontMatter) decode(text string) error {
 	var root yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &root); err != nil || len(root.Content) == 0 {
+	if err := yaml.Unmarshal(untab(text), &root); err != nil || len(root.Content) == 0 {
 		return err
 	}
 	mapping := root.Content[0]
@@ -118,6 +118,16 @@ func (f *frontMatter) decode(text string) error {
 	return nil
 }
 
+// untab accepts lines that an editor indented with tabs, which YAML forbids but which mean one thing.
+func untab(text string) []byte {
+	out := make([]byte, 0, len(text))
+	for line := range strings.Lines(text) {
+		content := strings.TrimLeft(line, "\t")
+		out = append(append(out, strings.Repeat("  ", len(line)-len(content))...), content...)
+	}
+	return out
+}
+
 func followAlias(n *yaml.Node) *yaml.Node {
 	if n.Alias != nil {
 		return n.Alias
@@ -132,7 +142,10 @@ func scalars(n *yaml.Node) []string {
 	}
 	var values []string
 	for _, n := range nodes {
-		if n = followAlias(n); n.Kind == yaml.ScalarNode && n.Tag != "!!null" {
+		if n.Alias != nil && len(n.Alias.Value) <= maxReferenceBytes {
+			n = n.Alias
+		}
+		if n.Kind == yaml.ScalarNode && n.Tag != "!!null" {
 			values = append(values, strings.TrimSpace(n.Value))
 		}
 	}
@@ -162,7 +175,7 @@ func (d *Document) salvage(err error) {
 		at = d.lines[min(d.line(f.start)+max(line-1, 0), len(d.lines)-1)]
 	}
 	d.report(ruleFrontMatter, at, "the front matter is not valid YAML: "+message[len(m[0]):],
-		"put quotes around a value that holds a colon or starts with a symbol, and indent with spaces")
+		"put quotes around a value that holds a colon or starts with a symbol")
 }
 
 // frontList returns the values of the first of the keys that is present.
@@ -189,7 +202,7 @@ func (d *Document) DecodeFrontMatter(v any) error {
 	}
 	// Leading newlines make the decoder's line numbers those of the file.
 	text := strings.Repeat("\n", d.line(d.front.start)) + d.text[d.front.start:d.front.end]
-	if err := yaml.Unmarshal([]byte(text), v); err != nil {
+	if err := yaml.Unmarshal(untab(text), v); err != nil {
 		return fmt.Errorf("%s: front matter: %w", d.Path, err)
 	}
 	return nil

@@ -1,7 +1,6 @@
 package specdocs
 
 import (
-	"path"
 	"regexp"
 	"strings"
 	"sync"
@@ -96,117 +95,9 @@ func splitID(id string) (prefix, number string) {
 	return id, ""
 }
 
-// index finds things by their ids, or by the other ways in which people spell them.
-type index struct {
-	ids     []string
-	kinds   []int // a range keeps to the kind of its ends
-	owners  []int // for a criterion, its requirement; for anything else, itself
-	exact   map[string]int
-	aliases map[string]int
-}
-
-const (
-	missing   = -1
-	ambiguous = -2
-)
-
-func newIndex() *index { return &index{exact: map[string]int{}, aliases: map[string]int{}} }
-
-func (x *index) add(id string, kind int, aliases ...string) {
-	n := len(x.ids)
-	x.ids, x.kinds, x.owners = append(x.ids, id), append(x.kinds, kind), append(x.owners, n)
-	if _, taken := x.exact[idKey(id)]; !taken {
-		x.exact[idKey(id)] = n
-	}
-	if _, taken := x.exact["="+id]; !taken {
-		x.exact["="+id] = n
-	}
-	for _, alias := range aliases {
-		key := idKey(alias)
-		if other, taken := x.aliases[key]; taken && (other == ambiguous || x.ids[other] != id) {
-			x.aliases[key] = ambiguous
-		} else {
-			x.aliases[key] = n
-		}
-	}
-}
-
-func (x *index) find(ref string) int {
-	if n, ok := x.exact["="+ref]; ok {
-		return n
-	}
-	key := idKey(ref)
-	if n, ok := x.exact[key]; ok {
-		return n
-	}
-	if n, ok := x.aliases[key]; ok && n != ambiguous {
-		return n
-	}
-	return missing
-}
-
-func indexTasks(tasks []Task) *index {
-	x := newIndex()
-	for _, t := range tasks {
-		names := []string{t.ID}
-		var aliases []string
-		if file := path.Base(t.Path); isTaskFile(file) {
-			stem := strings.TrimSuffix(file, path.Ext(file))
-			names = append(names, stem[len("task-"):])
-			aliases = append(aliases, file, "./"+file, stem, names[1])
-		}
-		for _, name := range names {
-			prefix, number := splitID(idKey(name))
-			if number != "" && (prefix == "" || prefix == "t" || prefix == "task") {
-				short, _, _ := strings.Cut(number, "-")
-				aliases = append(aliases, number, short, "t"+short, "task"+short, "task"+number)
-			}
-		}
-		x.add(t.ID, 0, aliases...)
-	}
-	return x
-}
-
-const (
-	kindRequirement = iota
-	kindCriterion
-)
-
-// indexTargets lists what a task or a row can cover. R1.2, AC1.2 and 1.2 are one criterion, and so
-// is AC7 where criteria are numbered through the whole document.
-func indexTargets(s *Spec) *index {
-	x := newIndex()
-	for _, r := range s.Requirements {
-		owner := len(x.ids)
-		x.add(r.ID, kindRequirement, numberAliases(r.ID, "", "r", "req")...)
-		for _, c := range r.Criteria {
-			aliases := numberAliases(c.ID, "", "r", "req", "ac")
-			if i := strings.LastIndexByte(c.ID, '.'); i >= 0 {
-				aliases = append(aliases, "ac"+c.ID[i+1:])
-			} else if len(s.Requirements) > 1 {
-				aliases = nil
-			}
-			x.add(c.ID, kindCriterion, aliases...)
-			x.owners[len(x.ids)-1] = owner
-		}
-	}
-	for i, c := range s.AbuseCases {
-		x.add(c.ID, kindCriterion, "a"+itoa(i+1))
-	}
-	for _, c := range s.NonFunctional {
-		x.add(c.ID, kindCriterion)
-	}
-	return x
-}
-
-func numberAliases(id string, prefixes ...string) []string {
-	prefix, number := splitID(idKey(id))
-	if number == "" || prefix != "" && prefix != "r" && prefix != "ac" && prefix != "req" {
-		return nil
-	}
-	aliases := make([]string, len(prefixes))
-	for i, p := range prefixes {
-		aliases[i] = p + number
-	}
-	return aliases
+// familyOf returns the letters that an id starts with: "ac" for AC-BILLING-001.2.
+func familyOf(id string) string {
+	prefix, _ := splitID(id)
+	family, _, _ := strings.Cut(lower(prefix), "-")
+	return family
 }

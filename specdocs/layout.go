@@ -15,8 +15,8 @@ type convention struct {
 	requirementPrefix string
 	// namedRequirements are in specs/<capability>/spec.md, and have titles and scenarios in place of numbers.
 	namedRequirements bool
-	// listedUnder is "requirements" where an item labelled FR-001 is a requirement under any heading.
-	listedUnder string
+	// listedRequirements are items labelled FR-001, under whatever heading.
+	listedRequirements bool
 }
 
 func conventionOf(layout Layout) convention {
@@ -24,7 +24,7 @@ func conventionOf(layout Layout) convention {
 	case TaskFiles:
 		return convention{layout: layout, plan: RoleTasks, requirementPrefix: "R"}
 	case SpecKit:
-		return convention{layout: layout, plan: RoleDesign, requirementPrefix: "R", listedUnder: "requirements"}
+		return convention{layout: layout, plan: RoleDesign, requirementPrefix: "R", listedRequirements: true}
 	case OpenSpec:
 		return convention{layout: layout, plan: RoleOther, requirementPrefix: "R", namedRequirements: true}
 	case Kiro:

@@ -11,7 +11,8 @@ const (
 	maxFrontMatterBytes = 64 << 10
 	maxLines            = 200_000
 	maxNesting          = 100
-	maxContainers       = 200_000 // lists and quotes in a document
+	maxContainers       = 200_000   // lists and quotes in a document
+	maxNestedLines      = 2_000_000 // each line counts once for every list or quote that it is in
 	maxTableCells       = 500_000
 	maxItemBytes        = 64 << 20
 	maxFiles            = 20_000

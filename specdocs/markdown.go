@@ -35,6 +35,7 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 type parseState struct {
 	closedFences map[ast.Node]bool
 	containers   int
+	nestedLines  int
 	// exceeded names the limit that was passed, at offset.
 	exceeded      string
 	limit, offset int
@@ -74,6 +75,18 @@ func (b boundedContainer) Open(parent ast.Node, r text.Reader, pc parser.Context
 		state.exceeded, state.limit, state.offset = "levels of nesting", maxNesting, at.Start
 	}
 	return node, next
+}
+
+func (b boundedContainer) Continue(node ast.Node, r text.Reader, pc parser.Context) parser.State {
+	state := pc.Get(stateKey).(*parseState)
+	if state.nestedLines++; state.nestedLines > maxNestedLines && state.exceeded == "" {
+		_, at := r.Position()
+		state.exceeded, state.limit, state.offset = "nested lines (counted once for each level)", maxNestedLines, at.Start
+	}
+	if state.exceeded != "" {
+		return parser.Close
+	}
+	return b.BlockParser.Continue(node, r, pc)
 }
 
 // watchedFence notes which fences end at a closing line.

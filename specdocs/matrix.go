@@ -44,9 +44,10 @@ func (s *Spec) readMatrix(d *Document, targets resolver) {
 			}
 		}
 	}
+	rows := resolver{indexRows(s.Matrix), targets.budget}
 	for b := range walk(d.blocks) {
 		if b.kind == kindTable && !read[b.table] {
-			s.readTrace(b.table, targets)
+			s.readTrace(b.table, rows, targets)
 		}
 	}
 }
@@ -87,7 +88,7 @@ func (d *Document) matrixRow(cells TableRow, c matrixColumns, targets resolver, 
 
 // commandIn joins a cell's code spans into one script. A Command column may also do without backticks.
 func commandIn(cell string, bare bool) string {
-	script := strings.Join(codeSpans(cell), "\n")
+	script := strings.Join(commandSpans(cell), "\n")
 	if bare && !strings.Contains(cell, "`") && !saysNone(cell) {
 		script = cell
 	}
@@ -118,12 +119,11 @@ func (d *Document) splitByPipe(row TableRow) bool {
 }
 
 // readTrace adds what a table of "Row | Requirement(s)" says that each row covers.
-func (s *Spec) readTrace(t *Table, targets resolver) {
+func (s *Spec) readTrace(t *Table, rows, targets resolver) {
 	c := columnsOf(t)
 	if c.id < 0 || c.covers < 0 {
 		return
 	}
-	rows := resolver{indexRows(s.Matrix), targets.budget}
 	for _, cells := range t.Rows {
 		covers := targets.coverage(cells.cell(c.covers))
 		for _, id := range rows.existing(rows.list(cells.cell(c.id))) {

@@ -23,7 +23,7 @@ var (
 	})
 	parenthesis = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[(（][^()（）]*(?:[)）]|$)`) })
 	listComma   = sync.OnceValue(func() *strings.Replacer {
-		return strings.NewReplacer(";", ",", "、", ",", "，", ",", "&", ",", "+", ",", "·", ",", "`", "", "§", "", "[", "", "]", ",", `"`, "", "'", "")
+		return strings.NewReplacer(";", ",", "、", ",", "，", ",", "&", ",", "+", ",", "·", ",", "`", "", "§", "", "[", "", "]", ",", `"`, "", "'s ", " ", "'", "")
 	})
 )
 
@@ -62,6 +62,9 @@ func (r resolver) list(value string) []string {
 	return unique(ids)
 }
 
+// notAnID is the prefix that keeps the numbers in "design notes 1, 3" from being read as references.
+const notAnID = "?"
+
 // part reads references up to the first word of prose. "abuse cases" gives a prefix to the bare
 // numbers after it.
 func (r resolver) part(ids []string, part, prefix string) ([]string, string) {
@@ -82,7 +85,9 @@ func (r resolver) part(ids []string, part, prefix string) ([]string, string) {
 				prefix = ""
 			}
 			found := r.word(prefix + word)
-			if found == nil {
+			if found == nil && isDigit(part[len(part)-1]) && !strings.Contains(part, ".") {
+				return ids, notAnID
+			} else if found == nil {
 				return ids, ""
 			}
 			ids = append(ids, found...)

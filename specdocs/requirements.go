@@ -28,7 +28,7 @@ func cutRequirementID(heading, prefix string) (id, title string) {
 	}
 	id, rest := cutToken(heading)
 	letters, number := splitID(id)
-	if family, _, _ := strings.Cut(lower(letters), "-"); looksLikeID(id) && slices.Contains([]string{"r", "req", "fr", "us"}, family) {
+	if looksLikeID(id) && slices.Contains([]string{"r", "req", "fr", "us"}, familyOf(id)) {
 		return strings.ToUpper(letters) + number, afterSeparator(rest)
 	}
 	return "", heading
@@ -163,10 +163,10 @@ func (s *Spec) readLoose(d *Document, sections []*Section, c convention, headed 
 		}
 		var dotted []entry
 		for _, e := range d.entries(section.own()) {
-			switch family, _, _ := strings.Cut(strings.ToLower(strings.TrimRight(e.ID, digits+".")), "-"); {
+			switch family := familyOf(e.ID); {
 			case family == "nfr", family == "sc", section.heading.start < nonFunctionalEnd:
 				nonFunctional = append(nonFunctional, e)
-			case (family == "fr" || family == "req" || family == "sr" || family == "tr") && strings.Contains(title+" "+c.listedUnder, "requirements"):
+			case slices.Contains([]string{"fr", "req", "sr", "tr"}, family) && (c.listedRequirements || strings.Contains(title, "requirements")):
 				s.Requirements = append(s.Requirements, Requirement{ID: e.ID, Title: e.Text, Criteria: []Criterion{e.Criterion}, Position: e.Position})
 			case e.ID != "" && family == "" && !headed:
 				dotted = append(dotted, e)
@@ -181,11 +181,8 @@ func (s *Spec) readLoose(d *Document, sections []*Section, c convention, headed 
 				Criteria: number(dotted, "", c.requirementPrefix), Position: section.Position})
 		}
 	}
-	if slices.ContainsFunc(bare, entry.numbered) {
-		bare = slices.DeleteFunc(bare, func(e entry) bool { return !e.numbered() })
-	}
 	if len(bare) > 0 && !c.namedRequirements {
-		s.Requirements = append(s.Requirements, Requirement{ID: "AC", Title: "Acceptance criteria", Criteria: number(bare, "AC", "AC"), Position: barePosition})
+		s.Requirements = append(s.Requirements, Requirement{ID: "AC", Title: "Acceptance criteria", Criteria: number(preferNumbered(bare), "AC", "AC"), Position: barePosition})
 	}
 	s.NonFunctional = append(s.NonFunctional, number(nonFunctional, "NFR", "NFR")...)
 }

@@ -91,6 +91,8 @@ type Task struct {
 	ID     string     `json:"id"`
 	Title  string     `json:"title"`
 	Status TaskStatus `json:"status"`
+	// Listed is what the box in plan.md says of a task file, or "" if it has none.
+	Listed TaskStatus `json:"listed,omitempty"`
 	Parent string     `json:"parent,omitempty"`
 	// DependsOn and Covers hold ids with ranges expanded. A reference that resolves is spelled as its
 	// target's ID; one that does not stays as written.

@@ -22,7 +22,7 @@ func (s *Spec) readTasks() []draft {
 		c.listed = func(item *block) bool {
 			file := linkedTaskFile(item)
 			if n, ok := files[lower(file)]; ok {
-				c.drafts[n].boxes = append(c.drafts[n].boxes, item.box)
+				c.drafts[n].boxes, c.drafts[n].Listed = append(c.drafts[n].boxes, item.box), item.box.status
 			} else if file != "" {
 				d.report(ruleUnreadTask, item.start, fmt.Sprintf("this box links to %s, which is not in the folder", file),
 					"add the file, or correct the link")
@@ -56,147 +56,48 @@ func (d *Document) reportBoxlessList() {
 	}
 }
 
-// link resolves every reference, now that all the ids are known.
-func (s *Spec) link(drafts []draft, targets resolver) {
-	s.Tasks = make([]Task, len(drafts))
-	for i, t := range drafts {
-		s.Tasks[i] = t.Task
-	}
-	tasks, rows := resolver{indexTasks(s.Tasks), targets.budget}, resolver{indexRows(s.Matrix), targets.budget}
-	for i := range s.Matrix {
-		s.Matrix[i].Covers = unique(s.Matrix[i].Covers)
-	}
-	for i, t := range drafts {
-		task := &s.Tasks[i]
-		task.DependsOn = t.dependencies(i, tasks)
-		task.Covers = t.coverage(targets)
-		if len(task.Covers) == 0 || s.Layout == SpecKit {
-			task.Mentions = without(targets.mentions(t.prose), task.Covers)
-		}
-		task.Test.resolveRows(rows)
-		if *targets.budget < 0 {
-			s.Findings = append(s.Findings, Finding{ruleTooLarge, t.Position,
-				fmt.Sprintf("the item has more than %d references, and the rest were not read", maxReferences), `name single ids in place of "all" and long ranges`})
-			break
+// numberTasks gives an id to each task that has none, and a parent to each nested one.
+func numberTasks(drafts []draft) {
+	written := map[string]int{}
+	for i, t := range slices.Backward(drafts) {
+		if t.ID != "" {
+			written[t.ID] = i
 		}
 	}
-	for _, r := range s.Requirements {
-		for i := range r.Criteria {
-			r.Criteria[i].Test.resolveRows(rows)
-		}
-	}
-	for i := range s.AbuseCases {
-		s.AbuseCases[i].Test.resolveRows(rows)
-	}
-	assignWaves(s.Tasks)
-}
-
-func without(ids, unwanted []string) []string {
-	if len(unwanted) == 0 {
-		return ids
-	}
-	unwanted = unique(slices.Clone(unwanted))
-	if rest := unique(slices.Concat(unwanted, ids))[len(unwanted):]; len(rest) > 0 {
-		return rest
-	}
-	return nil
-}
-
-func (t draft) dependencies(n int, tasks resolver) []string {
-	ids := []string{}
-	for _, value := range t.depends {
-		switch {
-		case saysAll(plain(value)) && tasks.find(value) == missing:
-			ids = append(ids, without(tasks.first(n, 0), []string{t.Parent})...)
-		case t.listedIDs:
-			ids = append(ids, tasks.listed(value)...)
-		default:
-			found := tasks.list(value)
-			// One word that is no id is a mistyped dependency. Several are a remark.
-			if word := strings.Trim(plain(value), "`."); found == nil && !saysNone(word) && !strings.Contains(word, " ") {
-				found = []string{word}
+	numbered := len(written) > 0
+	counts := map[string]int{}
+	for i := range drafts {
+		t := &drafts[i]
+		scope := t.group
+		if t.parent >= 0 {
+			t.Parent = drafts[t.parent].ID
+			scope = t.Parent
+		} else if dot := strings.LastIndexByte(t.ID, '.'); dot > 0 {
+			// Kiro also writes 2.1 beside 2 instead of under it.
+			if n, ok := written[t.ID[:dot]]; ok && n < i {
+				t.Parent = t.ID[:dot]
 			}
-			ids = append(ids, found...)
 		}
-	}
-	if t.listedIDs {
-		return unique(append(ids, tasks.existing(tasks.list(t.prose))...))
-	}
-	return unique(append(ids, tasks.inProse(t.prose)...))
-}
-
-// listed reads a front matter value, in which whatever is not a reference is a wrong one.
-func (r resolver) listed(value string) []string {
-	var ids []string
-	for part := range strings.SplitSeq(value, ",") {
-		part = strings.Trim(part, ` "'`)
-		if n := r.find(part); n != missing {
-			ids = append(ids, r.ids[n])
-		} else if found := r.list(part); found != nil {
-			ids = append(ids, found...)
-		} else if !saysNone(part) || strings.Contains(part, "-") && hasWords(part) {
-			ids = append(ids, part)
-		}
-	}
-	return ids
-}
-
-func (r resolver) existing(ids []string) []string {
-	return slices.DeleteFunc(ids, func(id string) bool { return r.find(id) == missing })
-}
-
-// inProse reads "(depends on T011, T012)" and "— depends on task 2", but not "depends on 3 services".
-func (r resolver) inProse(prose string) []string {
-	const phrase = "depends on"
-	var ids []string
-	text := lower(mask(prose))
-	for at := 0; ; {
-		n := strings.Index(text[at:], phrase)
-		if n < 0 {
-			return ids
-		}
-		before := strings.TrimRight(text[:at+n], " *_")
-		at += n + len(phrase)
-		if before != "" && isIDByte(before[len(before)-1]) && !strings.ContainsAny(before[len(before)-1:], ".-") {
+		if counts[scope]++; t.ID != "" {
 			continue
 		}
-		value := prose[at:min(len(prose), at+maxReferenceBytes)]
-		for _, end := range []string{")", "]", ". ", ".\n", ";"} {
-			value, _, _ = strings.Cut(value, end)
-		}
-		value, _, _ = strings.Cut(strings.ReplaceAll(value, ",\n", ", "), "\n")
-		value = strings.TrimLeft(value, ": *_")
-		found := r.list(value)
-		first, _ := cutToken(value)
+		base := itoa(counts[scope])
 		switch {
-		case isRowID(first):
-			ids = append(ids, slices.DeleteFunc(found, func(id string) bool { return !isRowID(id) && r.find(id) == missing })...)
-		case startsWith(value, "task", "tasks") || strings.Contains(first, ".") || !hasWords(strings.Trim(value, digits+", ")):
-			ids = append(ids, r.existing(found)...)
+		case scope != "":
+			base = scope + "." + base
+		case t.number > 0:
+			base = itoa(t.number)
+		case numbered:
+			base = "item-" + base
 		}
-	}
-}
-
-func (t draft) coverage(targets resolver) []string {
-	var ids []string
-	for _, value := range t.covers {
-		if t.listedIDs {
-			ids = append(ids, targets.listed(value)...)
-		} else {
-			ids = append(ids, targets.coverage(value)...)
+		for t.ID = base; ; t.ID = base + "-" + itoa(counts["="+base]+1) {
+			if _, taken := written[t.ID]; !taken {
+				break
+			}
+			counts["="+base]++
 		}
+		written[t.ID] = i
 	}
-	if !t.listedIDs {
-		return unique(ids)
-	}
-	// A task file names a requirement and then those of its criteria that it takes on.
-	var narrowed []string
-	for _, id := range ids {
-		if n := targets.find(id); n != missing && targets.owners[n] != n {
-			narrowed = append(narrowed, targets.ids[targets.owners[n]])
-		}
-	}
-	return without(unique(ids), narrowed)
 }
 
 // assignWaves puts each task one wave after the last of its dependencies.

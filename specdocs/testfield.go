@@ -29,7 +29,7 @@ func (t *Test) read(value string) {
 	if before, _, _ := strings.Cut(mask(value), hidden); hasWords(before) {
 		t.Rows = append(t.Rows, before)
 	}
-	for _, code := range codeSpans(value) {
+	for _, code := range commandSpans(value) {
 		// the-loop names the rows inside the span: `T1, T8 — pytest -k settled`.
 		rows, command, dashed := strings.Cut(code, " — ")
 		if first, _ := cutToken(rows); (first == rows || dashed) && isRowID(first) {
@@ -41,8 +41,7 @@ func (t *Test) read(value string) {
 }
 
 func isRowID(s string) bool {
-	prefix, _ := splitID(s)
-	return looksLikeID(s) && strings.EqualFold(strings.TrimSuffix(prefix, "-"), "t")
+	return looksLikeID(s) && familyOf(s) == "t"
 }
 
 // cutNoTest reads "none — reason" and "manual: how".
@@ -112,7 +111,7 @@ func (t *Test) resolveRows(rows resolver) {
 	var ids []string
 	for _, written := range t.Rows {
 		for _, id := range rows.list(written) {
-			if isRowID(id) || !isDigit(id[0]) && len(rows.ids) > 0 && sameFamily(id, rows.ids[0]) || rows.find(id) != missing {
+			if isRowID(id) || !isDigit(id[0]) && len(rows.ids) > 0 && familyOf(id) == familyOf(rows.ids[0]) || rows.find(id) != missing {
 				ids = append(ids, id)
 			}
 		}
@@ -122,8 +121,22 @@ func (t *Test) resolveRows(rows resolver) {
 	}
 }
 
-func sameFamily(a, b string) bool {
-	prefixA, _ := splitID(idKey(a))
-	prefixB, _ := splitID(idKey(b))
-	return prefixA == prefixB
+// commandSpans is codeSpans less the names in a remark on an earlier span, as in "`make test`
+// (`api_test.go`)" and "`make test` from `backend`".
+func commandSpans(s string) []string {
+	var spans []string
+	at, depth := 0, 0
+	for l := range literals(s) {
+		between := s[at:l.start]
+		at, depth = l.end, max(depth+strings.Count(between, "(")-strings.Count(between, ")"), 0)
+		code := codeSpans(s[l.start:l.end])
+		if len(code) == 0 {
+			continue
+		}
+		joined, _ := cutWord(strings.TrimLeft(between, separators), "and then", "and", "then", "plus")
+		if len(spans) == 0 || depth == 0 && (!hasWords(joined) || strings.Contains(code[0], " ")) {
+			spans = append(spans, code[0])
+		}
+	}
+	return spans
 }

@@ -91,27 +91,31 @@ func duplicateIDs(s *specdocs.Spec) []specdocs.Finding {
 func criteriaWithoutTask(s *specdocs.Spec) []specdocs.Finding {
 	var refs []string
 	for _, t := range s.Tasks {
-		refs = append(append(refs, t.Covers...), t.Mentions...)
+		refs = append(refs, t.Covers...)
+		// Spec Kit's tasks are tagged with a story, and name their requirements only in prose.
+		if len(t.Covers) == 0 || s.Layout == specdocs.SpecKit {
+			refs = append(refs, t.Mentions...)
+		}
 	}
 	covered := setOf(s.Covered(refs))
 	var findings []specdocs.Finding
 	for _, r := range s.Requirements {
 		for _, c := range r.Criteria {
 			if !covered[c.ID] {
-				findings = append(findings, specdocs.Finding{Rule: criterionWithoutTask, Position: c.Position,
-					Message: fmt.Sprintf("no task covers criterion %s", c.ID),
-					Hint:    fmt.Sprintf("add %s to a task's %s, or add a task for it", c.ID, coverageField(s))})
+				findings = append(findings, uncovered(s, "criterion", c.ID, c.Position))
 			}
 		}
 	}
 	return findings
 }
 
-func coverageField(s *specdocs.Spec) string {
+func uncovered(s *specdocs.Spec, kind, id string, at specdocs.Position) specdocs.Finding {
+	field := "_Requirements:_"
 	if s.Layout == specdocs.TaskFiles {
-		return "acceptance_criteria"
+		field = "acceptance_criteria"
 	}
-	return "_Requirements:_"
+	return specdocs.Finding{Rule: criterionWithoutTask, Position: at, Message: fmt.Sprintf("no task covers %s %s", kind, id),
+		Hint: fmt.Sprintf("add %s to a task's %s, or add a task for it", id, field)}
 }
 
 func setOf(ids []string) map[string]bool {

@@ -11,14 +11,17 @@ type Rule struct {
 }
 
 const (
-	dependencyCycle      = "dependency-cycle"
-	unknownDependency    = "unknown-dependency"
-	unknownReference     = "unknown-reference"
-	duplicateID          = "duplicate-id"
-	waveOrder            = "wave-order"
-	criterionWithoutTask = "criterion-without-task"
-	openClarification    = "open-clarification"
-	logOverOpenTasks     = "log-over-open-tasks"
+	dependencyCycle            = "dependency-cycle"
+	unknownDependency          = "unknown-dependency"
+	unknownReference           = "unknown-reference"
+	duplicateID                = "duplicate-id"
+	waveOrder                  = "wave-order"
+	criterionWithoutTask       = "criterion-without-task"
+	openClarification          = "open-clarification"
+	logOverOpenTasks           = "log-over-open-tasks"
+	closedOverOpenTasks        = "closed-over-open-tasks"
+	planDisagrees              = "plan-disagrees"
+	requirementWithoutScenario = "requirement-without-scenario"
 )
 
 // Rules are the structural rules.
@@ -31,6 +34,14 @@ var Rules = []Rule{
 	{criterionWithoutTask, "Every acceptance criterion is named by a task, by its own id or its requirement's.", criteriaWithoutTask},
 	{openClarification, "No `[NEEDS CLARIFICATION]` marker is left.", openClarifications},
 	{logOverOpenTasks, "A hand-kept execution log does not say complete while a task is open.", logOverOpen},
+}
+
+// ForeignRules apply only to folders that the engine does not manage. In its own, the gates and the
+// ledger settle the same questions.
+var ForeignRules = []Rule{
+	{closedOverOpenTasks, "An OpenSpec change is not archived, and a plan's status is not complete, while a task is open.", closedOverOpen},
+	{planDisagrees, "A task's box in `plan.md` is ticked if its file says done, and open if its file says that work is left.", disagreeingBoxes},
+	{requirementWithoutScenario, "Every requirement that an OpenSpec change adds or modifies has a scenario.", requirementsWithoutScenario},
 }
 
 // TextRules describe what specdocs reports as it reads. They have no Check.

@@ -1,0 +1,118 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/specgate/specgate/specdocs"
+)
+
+// Foreign returns all that is wrong with a folder that the engine does not manage, in the order of
+// its files. Such a folder is held to the habits that it shows itself, and not to the gates'.
+func Foreign(s *specdocs.Spec) []specdocs.Finding {
+	findings := slices.Clone(s.Findings)
+	for _, rule := range slices.Concat(Rules, ForeignRules) {
+		switch rule.Name {
+		case unknownReference:
+			findings = append(findings, danglingReferences(s, checkable(s))...)
+		case criterionWithoutTask:
+			findings = append(findings, gapsInTracing(s)...)
+		case waveOrder:
+			// Other tools use a wave for a group of tasks that may run one after another.
+			findings = append(findings, wavesBefore(s, 0)...)
+		default:
+			findings = append(findings, rule.Check(s)...)
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b specdocs.Finding) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })
+	return findings
+}
+
+func family(id string) string {
+	if i := strings.IndexFunc(id, unicode.IsDigit); i >= 0 {
+		id = id[:i]
+	}
+	return strings.ToUpper(strings.TrimSuffix(id, "-"))
+}
+
+// checkable says whether an id that names nothing is surely wrong: the folder defines others like
+// it, and does not introduce it in prose either.
+func checkable(s *specdocs.Spec) func(id string) bool {
+	families := map[string]bool{}
+	for _, c := range slices.Concat(s.Criteria(), s.NonFunctional) {
+		families[family(c.ID)] = true
+	}
+	for _, r := range s.Requirements {
+		families[family(r.ID)] = true
+	}
+	families[""] = families[""] || families["R"]
+	rows := map[string]bool{}
+	for _, row := range s.Matrix {
+		rows[family(row.ID)] = true
+	}
+	words := map[specdocs.Role]map[string]bool{}
+	introduces := func(role specdocs.Role, id string) bool {
+		if words[role] == nil {
+			words[role] = wordsOf(s.Document(role).Prose())
+		}
+		return family(id) != "" && words[role][id]
+	}
+	return func(id string) bool {
+		if rows[family(id)] {
+			return !introduces(specdocs.RoleTestingPlan, id)
+		}
+		return families[family(id)] && !introduces(specdocs.RoleRequirements, id) && !introduces(specdocs.RoleDesign, id)
+	}
+}
+
+func wordsOf(prose string) map[string]bool {
+	words := map[string]bool{}
+	for word := range strings.FieldsFuncSeq(prose, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '.' && r != '-' }) {
+		words[strings.Trim(word, ".-")] = true
+	}
+	return words
+}
+
+// gapsInTracing reports criteria without a task only where the tasks do say what they cover, and
+// takes any sign of cover: a mention in prose, or a test row that the task runs.
+func gapsInTracing(s *specdocs.Spec) []specdocs.Finding {
+	var refs, rows []string
+	traced, tracing := map[string]bool{}, 0
+	for _, t := range s.Tasks {
+		refs, rows = append(append(refs, t.Covers...), t.Mentions...), append(rows, t.Test.Rows...)
+		for _, id := range t.Covers {
+			traced[family(id)] = true
+		}
+		if len(t.Covers) > 0 {
+			tracing++
+		}
+	}
+	if 3*tracing < len(s.Tasks) {
+		return nil
+	}
+	run := setOf(rows)
+	for _, row := range s.Matrix {
+		if run[row.ID] {
+			refs = append(refs, row.Covers...)
+		}
+	}
+	covered := setOf(s.Covered(refs))
+	var findings []specdocs.Finding
+	for _, r := range s.Requirements {
+		// The first part of a Kiro bug fix describes the defect, which no task sets out to build.
+		if len(r.Criteria) == 0 || !traced[family(r.ID)] && !traced[family(r.Criteria[0].ID)] || strings.HasPrefix(strings.ToLower(r.Title), "current behavio") {
+			continue
+		}
+		open := slices.DeleteFunc(slices.Clone(r.Criteria), func(c specdocs.Criterion) bool { return covered[c.ID] })
+		if len(open) == len(r.Criteria) {
+			findings = append(findings, uncovered(s, "requirement", r.ID, r.Position))
+			continue
+		}
+		for _, c := range open {
+			findings = append(findings, uncovered(s, "criterion", c.ID, c.Position))
+		}
+	}
+	return findings
+}
