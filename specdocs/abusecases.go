@@ -6,24 +6,6 @@ import "strings"
 // and so on in a section about security.
 func (d *Document) abuseCases() []entry {
 	var found []entry
-	var scan func(blocks []*block, inside bool)
-	scan = func(blocks []*block, inside bool) {
-		for i := range blocks {
-			introduced := i > 0 && blocks[i-1].kind == kindParagraph && namesAbuseCases(blocks[i-1].text)
-			if b := blocks[i]; b.kind == kindTable && (inside || introduced || b.table.column("abuse case") >= 0) {
-				found = append(found, abuseRows(b.table)...)
-				continue
-			}
-			for _, e := range d.entries(blocks[i : i+1]) {
-				switch prefix, _ := splitID(idKey(e.ID)); {
-				case e.item != nil && e.ID == "" && namesAbuseCases(e.item.lead()) && len(e.item.children) > 1:
-					scan(e.item.children, false)
-				case prefix == "a", (inside || introduced) && !(e.ID == "" && startsWith(e.Text, "none", "n/a")):
-					found = append(found, e)
-				}
-			}
-		}
-	}
 	end := 0
 	for _, s := range d.Sections {
 		title := titleKey(s.Title)
@@ -31,16 +13,41 @@ func (d *Document) abuseCases() []entry {
 			continue
 		}
 		end = s.end
-		inside, from := namesAbuseCases(title), 0
-		for i, b := range s.blocks {
-			if b.kind == kindHeading {
-				scan(s.blocks[from:i], inside)
-				inside, from = namesAbuseCases(title) || namesAbuseCases(b.text), i
-			}
-		}
-		scan(s.blocks[from:], inside)
+		found = append(found, d.abusesIn(s.blocks, namesAbuseCases(title))...)
 	}
 	return found
+}
+
+// abusesIn takes every item if all is set, and otherwise those that a heading or a label introduces.
+func (d *Document) abusesIn(blocks []*block, all bool) []entry {
+	var found []entry
+	headed := false
+	for i, b := range blocks {
+		if b.kind == kindHeading {
+			headed = namesAbuseCases(b.text)
+		}
+		introduced := all || headed || i > 0 && blocks[i-1].kind == kindParagraph && namesAbuseCases(blocks[i-1].text)
+		if b.kind == kindTable && (introduced || b.table.column("abuse case") >= 0) {
+			found = append(found, abuseRows(b.table)...)
+			continue
+		}
+		for _, e := range d.entries(blocks[i : i+1]) {
+			found = append(found, d.abusesOf(e, introduced)...)
+		}
+	}
+	return found
+}
+
+func (d *Document) abusesOf(e entry, introduced bool) []entry {
+	switch {
+	case e.ID == "" && e.item != nil && namesAbuseCases(e.item.lead()) && len(e.item.children) > 1:
+		return d.abusesIn(e.item.children, false)
+	case e.ID == "" && startsWith(e.Text, "none", "n/a"):
+		return nil
+	case introduced || familyOf(e.ID) == "a":
+		return []entry{e}
+	}
+	return nil
 }
 
 func abuseRows(t *Table) []entry {

@@ -65,23 +65,40 @@ func isMarkdown(name string) bool { return strings.EqualFold(path.Ext(name), ".m
 // LayoutOf says which layout a folder follows, given its path and the names of its entries. ok is
 // false if nothing there marks it as a work item; Read takes such a folder as a Checklist.
 func LayoutOf(dir string, names []string) (layout Layout, ok bool) {
-	has := func(wanted ...string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(wanted, lower(name)) })
-	}
-	within := func(parents string) bool { return strings.Contains("/"+lower(dir), parents) }
-	required := has("requirements.md", "bugfix.md")
+	l := listing{"/" + lower(dir), names}
+	required := l.has("requirements.md", "bugfix.md")
 	switch {
 	case slices.ContainsFunc(names, isTaskFile):
 		return TaskFiles, true
-	case (within("/.kiro/specs/") || has("spec.json", ".config.kiro")) && (required || has("design.md", "tasks.md")):
+	case (l.within(".kiro/specs") || l.has("spec.json", ".config.kiro")) && (required || l.has("design.md", "tasks.md")):
 		return Kiro, true
-	case !required && has("proposal.md", ".openspec.yaml") && (within("/changes/") || has("specs", "tasks.md")),
-		!required && within("/openspec/changes/") && has("tasks.md", "specs", "design.md"):
+	case !required && l.isChange():
 		return OpenSpec, true
-	case !required && has("spec.md") && (has("plan.md", "tasks.md") || isDigit(path.Base(dir)[0])):
+	case !required && l.has("spec.md") && (l.has("plan.md", "tasks.md") || isDigit(path.Base(dir)[0])):
 		return SpecKit, true
-	case has("plan.md") && !has("tasks.md"):
-		return TaskFiles, required || within("/plans/") || has(ledgerName)
+	case l.has("plan.md") && !l.has("tasks.md"):
+		return TaskFiles, required || l.within("plans") || l.has(ledgerName)
 	}
-	return Checklist, required || has("tasks.md", logName, ledgerName)
+	return Checklist, required || l.has("tasks.md", logName, ledgerName)
+}
+
+// listing is a folder's path, in lower case, and the names in it.
+type listing struct {
+	dir   string
+	names []string
+}
+
+func (l listing) has(wanted ...string) bool {
+	return slices.ContainsFunc(l.names, func(name string) bool {
+		return slices.ContainsFunc(wanted, func(w string) bool { return strings.EqualFold(name, w) })
+	})
+}
+
+func (l listing) within(parents string) bool { return strings.Contains(l.dir, "/"+parents+"/") }
+
+func (l listing) isChange() bool {
+	if l.has("proposal.md", ".openspec.yaml") {
+		return l.within("changes") || l.has("specs", "tasks.md")
+	}
+	return l.within("openspec/changes") && l.has("tasks.md", "specs", "design.md")
 }
