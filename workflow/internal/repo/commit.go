@@ -92,7 +92,7 @@ func (c *pendingCommit) stageFiles(changed []difference) (err error) {
 		return err
 	}
 	for _, d := range changed {
-		tracked, _ := findFile(before.files, d.new.path)
+		tracked := findFile(before.files, d.new.path)
 		c.files = append(c.files, file{path: d.new.path, id: tracked.id, mode: d.new.mode})
 	}
 	if err := c.repo.stage(c.files, call{env: []string{"GIT_INDEX_FILE=" + c.path("index")}}); err != nil {
@@ -100,7 +100,7 @@ func (c *pendingCommit) stageFiles(changed []difference) (err error) {
 	}
 	after, err := c.repo.readIndexFile(c.path("index"))
 	for i, f := range c.files {
-		c.files[i], _ = findFile(after.files, f.path)
+		c.files[i] = findFile(after.files, f.path)
 	}
 	return err
 }

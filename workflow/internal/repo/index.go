@@ -42,8 +42,8 @@ func (r *Repo) readIndexFile(path string) (index, error) {
 		return index{}, &Error{Cause: fmt.Sprintf("cannot read git's index: %v", err), Hint: "check its permissions"}
 	}
 	// Every path and id is a slice of this one string, and nothing else refers to the bytes.
-	files, ok := decodeIndex(unsafe.String(unsafe.SliceData(data), len(data)), r.format.idSize)
-	if !ok {
+	files, err := decodeIndex(unsafe.String(unsafe.SliceData(data), len(data)), r.format.idSize)
+	if errors.Is(err, errors.ErrUnsupported) {
 		files, err = r.listIndex(path)
 	}
 	return index{files: files, written: info.ModTime().UnixNano()}, err
@@ -70,20 +70,21 @@ func be32(s string) uint32 {
 }
 func be16(s string) uint16 { return uint16(s[0])<<8 | uint16(s[1]) }
 
-// decodeIndex reads versions 2 to 4. It declines a split, sparse or malformed index.
-func decodeIndex(data string, idSize int) (files []file, ok bool) {
+// decodeIndex reads versions 2 to 4. A split or sparse index is unsupported.
+func decodeIndex(data string, idSize int) ([]file, error) {
 	if len(data) < 12+idSize || data[:4] != "DIRC" {
-		return nil, false
+		return nil, damagedIndex()
 	}
 	version, count, rest := be32(data[4:]), int(be32(data[8:])), data[12:len(data)-idSize]
-	if version < 2 || version > 4 || count > len(rest)/statSize {
-		return nil, false
+	if version < 2 || version > 4 {
+		return nil, errors.ErrUnsupported
 	}
-	files = make([]file, 0, count+64)
+	files := make([]file, 0, min(count, len(rest)/statSize)+64)
 	var f file
 	for range count {
+		var ok bool
 		if f, rest, ok = decodeEntry(rest, idSize, version, f.path); !ok {
-			return nil, false
+			return nil, damagedIndex()
 		}
 		files = appendOnce(files, f)
 	}
@@ -91,7 +92,14 @@ func decodeIndex(data string, idSize int) (files []file, ok bool) {
 	for len(rest) >= 8 && rest[0] >= 'A' && rest[0] <= 'Z' && int(be32(rest[4:])) <= len(rest)-8 {
 		rest = rest[8+be32(rest[4:]):]
 	}
-	return files, rest == ""
+	if rest != "" {
+		return nil, errors.ErrUnsupported
+	}
+	return files, nil
+}
+
+func damagedIndex() *Error {
+	return &Error{Cause: "git's index is damaged", Hint: "delete it and run `git reset`, which keeps your files"}
 }
 
 func decodeEntry(data string, idSize int, version uint32, previous string) (f file, rest string, ok bool) {
@@ -157,7 +165,7 @@ func (r *Repo) listIndex(path string) ([]file, error) {
 		head, name, _ := strings.Cut(line, "\t")
 		fields := strings.Fields(head) // tag, mode, id, stage
 		if len(fields) != 4 {
-			return nil, damaged("git's index")
+			return nil, damagedIndex()
 		}
 		mode, _ := strconv.ParseUint(fields[1], 8, 32)
 		f := file{path: name, mode: canonicalMode(uint32(mode)), skipWorktree: fields[0] == "S", unmerged: fields[3] != "0"}

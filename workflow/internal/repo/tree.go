@@ -25,12 +25,13 @@ func (f file) sameAs(other file) bool { return f.id == other.id && f.mode == oth
 
 func byPath(a, b file) int { return strings.Compare(a.path, b.path) }
 
-func findFile(files []file, path string) (file, bool) {
+// findFile returns an absent file when there is none at path.
+func findFile(files []file, path string) file {
 	at := sort.Search(len(files), func(i int) bool { return files[i].path >= path })
 	if at < len(files) && files[at].path == path {
-		return files[at], true
+		return files[at]
 	}
-	return file{path: path}, false
+	return file{path: path}
 }
 
 // Tree is the path, mode and content id of every file in a commit or in the working tree.
