@@ -33,6 +33,8 @@ func (r *Repo) scan() (*Tree, []difference, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	// macOS lists a name in another Unicode form than the one that git tracks it under.
+	untracked = slices.DeleteFunc(untracked, func(f file) bool { return findFile(index.files, f.path).mode != 0 })
 	doubtful := w.doubtful
 	for i := range untracked {
 		doubtful = append(doubtful, &untracked[i])
@@ -72,9 +74,11 @@ func (r *Repo) untracked(unknown []string, sparse bool) ([]file, error) {
 		return nil, nil
 	}
 	c := call{args: []string{"ls-files", "-z", "--others", "--exclude-standard", "--"}}
-	if len(unknown) <= maxPathspecs && !r.format.ignoreCase {
+	if len(unknown) <= maxPathspecs {
 		c.args = append(c.args, literal(unknown)...)
-		if !sparse {
+		// Only the index tells git that a name in another case, or a folder with a stray .git, is tracked.
+		strayGit := slices.ContainsFunc(unknown, func(path string) bool { return strings.HasSuffix(path, "/.git") })
+		if !sparse && !strayGit && !r.format.ignoreCase {
 			c.env = []string{r.noIndex()}
 		}
 	}

@@ -120,6 +120,10 @@ func TestScanAgreesWithGitAdd(t *testing.T) {
 			c.Write("huge", strings.Repeat("x", 8<<20+1))
 			c.Write("src/edited.txt", "")
 		},
+		"a repository inside a tracked folder": func(c checkout) {
+			c.Git("init", "--quiet", "src")
+			c.Write("src/new.txt", "text\n")
+		},
 		"no index": func(c checkout) { c.Remove(".git/index") },
 	} {
 		t.Run(name, func(t *testing.T) {
