@@ -1,6 +1,7 @@
 package specdocs
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 
@@ -18,7 +19,10 @@ type builder struct {
 }
 
 func (d *Document) parseBlocks(base int) {
-	src := []byte(d.text[base:])
+	src := d.Source[base:]
+	if len(d.Source) != len(d.text) || bytes.IndexByte(src, '\r') >= 0 {
+		src = []byte(d.text[base:])
+	}
 	root, state := parseMarkdown(src)
 	if state.exceeded != "" {
 		d.refuse(base+state.offset, state.exceeded, state.limit)

@@ -6,7 +6,7 @@ const clarificationMarker = "needs clarification"
 
 // clarifications finds the open markers outside code and comments.
 func (d *Document) clarifications() []Clarification {
-	if !strings.Contains(lower(d.text), clarificationMarker) {
+	if !strings.Contains(d.text, "LARIFICATION") && !strings.Contains(d.text, "larification") {
 		return nil
 	}
 	var found []Clarification

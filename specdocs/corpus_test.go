@@ -1,11 +1,16 @@
 package specdocs_test
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/text"
 
 	"github.com/specgate/specgate/specdocs"
 )
@@ -48,4 +53,34 @@ func TestSamplesAgreeWithTheirCounts(t *testing.T) {
 			}
 		}
 	}
+}
+
+// BenchmarkCorpus compares reading the-loop's folders with goldmark alone parsing their documents.
+func BenchmarkCorpus(b *testing.B) {
+	root, _ := expectations(b, "corpus")
+	fsys := os.DirFS(root)
+	dirs, _ := fs.Glob(fsys, "the-loop/docs/specs/*")
+	var sources [][]byte
+	b.Run("read", func(b *testing.B) {
+		for b.Loop() {
+			sources = sources[:0]
+			for _, dir := range dirs {
+				s, err := specdocs.Read(fsys, dir)
+				if err != nil {
+					b.Fatal(err)
+				}
+				for _, d := range s.Documents {
+					sources = append(sources, d.Source)
+				}
+			}
+		}
+	})
+	b.Run("goldmark", func(b *testing.B) {
+		parser := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser()
+		for b.Loop() {
+			for _, src := range sources {
+				parser.Parse(text.NewReader(src))
+			}
+		}
+	})
 }

@@ -46,7 +46,7 @@ const maxLabelBytes = 32
 // fieldsIn finds the fields of a paragraph. A label without emphasis counts only where a
 // paragraph starts, and only if bare is set.
 func fieldsIn(text string, bare bool) []field {
-	if !strings.ContainsAny(text, ":：") {
+	if !strings.Contains(text, ":") && !strings.Contains(text, "：") {
 		return nil
 	}
 	masked := mask(text)

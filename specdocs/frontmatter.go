@@ -2,10 +2,7 @@ package specdocs
 
 import (
 	"fmt"
-	"regexp"
-	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/adrg/frontmatter"
 	"go.yaml.in/yaml/v3"
@@ -25,13 +22,6 @@ type frontEntry struct {
 	start, value, end int // value is just after the colon
 }
 
-var (
-	keyLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^["']?([\pL\d_][\pL\d_ .-]{0,63}?)["']?[ \t]*:`)
-	})
-	yamlErrorLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^yaml: (?:line (\d+): )?`) })
-)
-
 // readFrontMatter returns where the Markdown starts.
 func (d *Document) readFrontMatter() int {
 	open := len(d.text) - len(strings.TrimLeft(d.text, " \t\n"))
@@ -42,6 +32,9 @@ func (d *Document) readFrontMatter() int {
 	// The library would end the block at an indented "---" inside a string, so it is shown a copy
 	// without any, and the YAML is then taken from the real text.
 	head := d.text[start:min(len(d.text), start+maxFrontMatterBytes)]
+	if n := strings.Index(head, "\n---\n"); n >= 0 {
+		head = head[:n+len("\n---\n")] // or it would copy the whole document
+	}
 	head = strings.ReplaceAll(strings.ReplaceAll(head, " ---", " ___"), "\t---", "\t___")
 	end := -1
 	measure := func(data []byte, _ any) error { end = start + len(data); return nil }
@@ -62,10 +55,22 @@ func (d *Document) readFrontMatter() int {
 func startsLikeYAML(s string) bool {
 	for line := range strings.Lines(s) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			return line == "---" || keyLine().MatchString(line)
+			_, width := cutKey(line)
+			return line == "---" || width > 0
 		}
 	}
 	return false
+}
+
+// cutKey returns the key that a line starts with, and its width up to and with the colon.
+func cutKey(line string) (key string, width int) {
+	key, _, found := strings.Cut(line, ":")
+	width, key = len(key)+1, strings.Trim(strings.TrimRight(key, " \t"), `"'`)
+	odd := func(r rune) bool { return !isWordRune(r) && !strings.ContainsRune("_ .-", r) }
+	if !found || key == "" || len(key) > maxReferenceBytes || key[0] == '-' || strings.ContainsFunc(key, odd) {
+		return "", 0
+	}
+	return key, width
 }
 
 func frontKey(key string) string { return strings.ReplaceAll(strings.ToLower(key), "-", "_") }
@@ -76,106 +81,19 @@ func (d *Document) splitEntries() {
 	for line := range strings.Lines(d.text[f.start:f.end]) {
 		content := strings.TrimLeft(line, " \t")
 		depth := len(line) - len(content)
-		var m []string
-		if indent < 0 || depth <= indent {
-			m = keyLine().FindStringSubmatch(content)
-		}
-		switch {
-		case m != nil:
-			key := frontKey(m[1])
+		switch name, width := cutKey(content); {
+		case width > 0 && (indent < 0 || depth <= indent):
+			key := frontKey(name)
 			if indent = depth; seen[key] {
-				d.report(ruleFrontMatter, at, fmt.Sprintf("the front matter gives %q twice", m[1]), "keep one of them")
+				d.report(ruleFrontMatter, at, fmt.Sprintf("the front matter gives %q twice", name), "keep one of them")
 			}
 			seen[key] = true
-			f.entries = append(f.entries, frontEntry{key, at, at + depth + len(m[0]), at + len(line)})
+			f.entries = append(f.entries, frontEntry{key, at, at + depth + width, at + len(line)})
 		case len(f.entries) > 0 && strings.TrimSpace(content) != "" && content[0] != '#':
 			f.entries[len(f.entries)-1].end = at + len(line)
 		}
 		at += len(line)
 	}
-}
-
-// decode reads nodes and follows an alias by one step, so an alias bomb never expands.
-func (f *frontMatter) decode(text string) error {
-	var root yaml.Node
-	if err := yaml.Unmarshal(untab(text), &root); err != nil || len(root.Content) == 0 {
-		return err
-	}
-	mapping := root.Content[0]
-	if mapping.Kind != yaml.MappingNode {
-		return fmt.Errorf("it is not a list of keys and values")
-	}
-	decoded := map[*yaml.Node][]string{}
-	for i := 0; i+1 < len(mapping.Content); i += 2 {
-		key, value := frontKey(mapping.Content[i].Value), followAlias(mapping.Content[i+1])
-		if _, ok := decoded[value]; !ok {
-			decoded[value] = scalars(value)
-		}
-		if _, ok := f.values[key]; !ok {
-			f.values[key] = decoded[value]
-		}
-	}
-	return nil
-}
-
-// untab accepts lines that an editor indented with tabs, which YAML forbids but which mean one thing.
-func untab(text string) []byte {
-	out := make([]byte, 0, len(text))
-	for line := range strings.Lines(text) {
-		content := strings.TrimLeft(line, "\t")
-		out = append(append(out, strings.Repeat("  ", len(line)-len(content))...), content...)
-	}
-	return out
-}
-
-func followAlias(n *yaml.Node) *yaml.Node {
-	if n.Alias != nil {
-		return n.Alias
-	}
-	return n
-}
-
-func scalars(n *yaml.Node) []string {
-	nodes := []*yaml.Node{n}
-	if n.Kind == yaml.SequenceNode {
-		nodes = n.Content
-	}
-	var values []string
-	for _, n := range nodes {
-		if n.Alias != nil && len(n.Alias.Value) <= maxReferenceBytes {
-			n = n.Alias
-		}
-		if n.Kind == yaml.ScalarNode && n.Tag != "!!null" {
-			values = append(values, strings.TrimSpace(n.Value))
-		}
-	}
-	return values
-}
-
-// salvage reports invalid YAML, and then reads each key on its own so that one fault loses nothing else.
-func (d *Document) salvage(err error) {
-	f, at := d.front, -1
-	for _, e := range f.entries {
-		if f.decode(d.text[e.start:e.end]) == nil {
-			continue
-		}
-		if at < 0 {
-			at = e.start
-		}
-		value, _, _ := strings.Cut(d.text[e.value:e.end], "\n")
-		f.values[e.key] = []string{strings.Trim(value, " \t\"'[]")}
-	}
-	message := err.Error()
-	m := yamlErrorLine().FindStringSubmatch(message)
-	if m == nil {
-		m = []string{"", ""}
-	}
-	if at < 0 {
-		line, _ := strconv.Atoi(m[1])
-		at = d.lines[min(d.line(f.start)+max(line-1, 0), len(d.lines)-1)]
-	}
-	d.report(ruleFrontMatter, at, "the front matter is not valid YAML: "+message[len(m[0]):],
-		"put quotes around a value that holds a colon or starts with a symbol")
 }
 
 // frontList returns the values of the first of the keys that is present.

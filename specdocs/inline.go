@@ -129,7 +129,13 @@ func plain(s string) string {
 		s = unmark(s)
 	}
 	if strings.ContainsAny(s, "\n\t") || strings.Contains(s, "  ") || strings.Contains(s, "\u00a0") {
-		return strings.Join(strings.Fields(s), " ")
+		var out strings.Builder
+		out.Grow(len(s))
+		for word := range strings.FieldsSeq(s) {
+			out.WriteString(word)
+			out.WriteByte(' ')
+		}
+		s = out.String()
 	}
 	return strings.TrimSpace(s)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// blockParser is goldmark with GFM tables and no inline parsers. Its inline pass is quadratic on
+// blockParser is goldmark with GFM tables and none of its inline parsers. That pass is quadratic on
 // some paragraphs and misreads boxes, and the little that a spec needs of it is in inline.go.
 var blockParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(
@@ -27,6 +27,7 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 			util.Prioritized(commentsOnly{parser.NewHTMLBlockParser()}, 900),
 			util.Prioritized(parser.NewParagraphParser(), 1000),
 		),
+		parser.WithInlineParsers(util.Prioritized(skipInline{}, 100)),
 		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 200)),
 	)
 })
@@ -108,4 +109,17 @@ func (c commentsOnly) Open(parent ast.Node, r text.Reader, pc parser.Context) (a
 		return nil, parser.NoChildren
 	}
 	return c.BlockParser.Open(parent, r, pc)
+}
+
+// skipInline passes over a block's text in one step, where goldmark would look at every byte.
+type skipInline struct{}
+
+// Trigger lists the space, which stands for the start of a line, and all punctuation.
+func (skipInline) Trigger() []byte { return []byte(" !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~") }
+
+func (skipInline) Parse(_ ast.Node, r text.Reader, _ parser.Context) ast.Node {
+	for line, _ := r.PeekLine(); line != nil; line, _ = r.PeekLine() {
+		r.AdvanceLine()
+	}
+	return ast.NewText()
 }

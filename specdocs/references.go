@@ -35,7 +35,7 @@ func saysNone(s string) bool {
 func saysAll(s string) bool { return startsWith(s, "all", "everything") }
 
 func joinRanges(s string) string {
-	if strings.ContainsAny(s, "–—…~〜") || strings.Contains(s, "..") || strings.Contains(s, " - ") || strings.Contains(lower(s), " t") {
+	if slices.ContainsFunc([]string{" –", "– ", "—", "…", "~", "〜", "..", " - ", " to ", " thr"}, func(mark string) bool { return strings.Contains(s, mark) }) {
 		return spacedRange().ReplaceAllString(s, "$1–$2")
 	}
 	return s
