@@ -1,0 +1,89 @@
+// Package atomicfile replaces a file so that a crash leaves either the old content or the new.
+package atomicfile
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const (
+	tempPrefix = ".specgate-"
+	tempSuffix = ".tmp"
+)
+
+// Write puts data at path, making its folder if need be. An existing file keeps its mode, and a
+// symbolic link stays a link to the file that was written. A new file gets perm, less the umask.
+func Write(path string, data []byte, perm fs.FileMode) (err error) {
+	if path, err = Resolve(path); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	name := filepath.Join(filepath.Dir(path), tempPrefix+rand.Text()[:12]+tempSuffix)
+	temp, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			_ = temp.Close()
+			_ = os.Remove(name)
+		}
+	}()
+	if old, err := os.Stat(path); err == nil {
+		if err := temp.Chmod(old.Mode().Perm()); err != nil {
+			return err
+		}
+	}
+	if _, err := temp.Write(data); err != nil {
+		return err
+	}
+	if err := errors.Join(temp.Sync(), temp.Close()); err != nil {
+		return err
+	}
+	return os.Rename(name, path)
+}
+
+// Resolve follows the symbolic links in path, whose last parts need not exist yet.
+func Resolve(path string) (string, error) {
+	resolved, err := filepath.EvalSymlinks(path)
+	if !errors.Is(err, fs.ErrNotExist) || filepath.Dir(path) == path {
+		return resolved, err
+	}
+	dir, err := Resolve(filepath.Dir(path))
+	if err != nil {
+		return "", err
+	}
+	path = filepath.Join(dir, filepath.Base(path))
+	target, err := os.Readlink(path)
+	if err != nil {
+		return path, nil
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(dir, target)
+	}
+	if target == path {
+		return "", &fs.PathError{Op: "resolve", Path: path, Err: errors.New("the link points at itself")}
+	}
+	return Resolve(target)
+}
+
+// IsTemp reports whether a file name is that of an unfinished Write.
+func IsTemp(name string) bool {
+	return strings.HasPrefix(name, tempPrefix) && strings.HasSuffix(name, tempSuffix)
+}
+
+// Sweep removes what killed writers left in dir. No Write may be under way there.
+func Sweep(dir string) {
+	entries, _ := os.ReadDir(dir) // a folder that cannot be read has nothing to sweep
+	for _, e := range entries {
+		if IsTemp(e.Name()) {
+			_ = os.Remove(filepath.Join(dir, e.Name()))
+		}
+	}
+}

@@ -1,0 +1,96 @@
+// Package ledger stores what happened to a work item as a chain of hashed events, and folds those
+// events into the item's state.
+package ledger
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+// FileName is the ledger's name in an item's folder.
+const FileName = "ledger.jsonl"
+
+// version is the format of the lines that this program writes, and the newest that it reads.
+const version = 1
+
+// Payload is the data of one type of event.
+type Payload interface {
+	// Type is the name under which the event is stored.
+	Type() string
+	apply(*State, Meta)
+}
+
+// Meta is what every event has beside its data. Seq counts events from 1.
+type Meta struct {
+	Seq   int
+	At    time.Time
+	Actor string
+}
+
+// Stamped is an event's data with its Meta.
+type Stamped[T any] struct {
+	Meta
+	Data T
+}
+
+// body is a line less its version and id, which are written in front of it.
+type body struct {
+	Prev  string          `json:"prev"`
+	At    time.Time       `json:"at"`
+	Type  string          `json:"type"`
+	Actor string          `json:"actor"`
+	Data  json.RawMessage `json:"data"`
+	// Log is the hash of the execution log's regions as they were rendered after this event. It lets
+	// a later version, which may render differently, tell whether that log was edited.
+	Log string `json:"log,omitempty"`
+}
+
+type line struct {
+	V  int    `json:"v"`
+	ID string `json:"id"`
+	body
+}
+
+// Hash returns the SHA-256 of text in hex. CRLF counts as LF, since git may convert a checkout.
+func Hash(text []byte) string {
+	if bytes.IndexByte(text, '\r') >= 0 {
+		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	}
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:])
+}
+
+func linePrefix(id string) string { return fmt.Sprintf(`{"v":%d,"id":"%s",`, version, id) }
+
+// encode returns the event's line and its id, which is the hash of the bytes that follow the id.
+func (b body) encode() (text []byte, id string, err error) {
+	object, err := marshal(b)
+	if err != nil {
+		return nil, "", err
+	}
+	id = Hash(object[1:])
+	return append(append([]byte(linePrefix(id)), object[1:]...), '\n'), id, nil
+}
+
+func marshal(v any) ([]byte, error) {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	err := enc.Encode(v)
+	return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), err
+}
+
+func (b body) payload() (Payload, error) {
+	p := blank(b.Type)
+	if p == nil {
+		return nil, fmt.Errorf("has an event of the unknown type %q", b.Type)
+	}
+	if err := json.Unmarshal(b.Data, p); err != nil {
+		return nil, fmt.Errorf("has a %q event that cannot be read (%w)", b.Type, err)
+	}
+	return p, nil
+}

@@ -1,0 +1,174 @@
+package ledger
+
+import (
+	"time"
+
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+// Created begins an item.
+type Created struct {
+	ID        string     `json:"id"`
+	Title     string     `json:"title"`
+	Kind      phase.Kind `json:"kind"`
+	TaskFiles bool       `json:"taskFiles,omitempty"`
+	Ticket    string     `json:"ticket,omitempty"`
+	Branch    string     `json:"branch,omitempty"`
+	Base      string     `json:"base"`
+	// Start is set for an item kept on the base branch itself: its change begins at this commit.
+	Start string `json:"start,omitempty"`
+	// Adopted marks a folder that existed before; Claimed are the tasks that were then ticked.
+	Adopted bool     `json:"adopted,omitempty"`
+	Claimed []string `json:"claimed,omitempty"`
+}
+
+// Type implements Payload.
+func (Created) Type() string { return "created" }
+
+func (c Created) apply(s *State, m Meta) {
+	s.Item = c
+	for _, id := range c.Claimed {
+		s.task(id).Claimed = true
+	}
+	if c.Kind != phase.Chore {
+		s.enter(phase.Selection, m)
+		return
+	}
+	s.Selections = append(s.Selections, Stamped[Selected]{m, Selected{Tier: 1, Reason: "a chore"}})
+	s.enter(phase.Implementation, m)
+}
+
+// Scaffolded records a document written from a template, so that the template's own words are
+// never taken for the author's.
+type Scaffolded struct {
+	Document    string   `json:"document"`
+	Hash        string   `json:"hash"`
+	Placeholder []string `json:"placeholder,omitempty"`
+}
+
+// Type implements Payload.
+func (Scaffolded) Type() string { return "scaffolded" }
+
+func (d Scaffolded) apply(s *State, _ Meta) { s.Scaffolds[d.Document] = d }
+
+// Selected chooses the tier and the phases.
+type Selected struct {
+	Tier   int          `json:"tier"`
+	Reason string       `json:"reason"`
+	Skips  []Skip       `json:"skips,omitempty"`
+	With   []phase.Name `json:"with,omitempty"`
+	Base   string       `json:"base,omitempty"`
+}
+
+// Skip is a phase that is left out.
+type Skip struct {
+	Phase  phase.Name `json:"phase"`
+	Reason string     `json:"reason"`
+}
+
+// Type implements Payload.
+func (Selected) Type() string { return "selected" }
+
+func (c Selected) apply(s *State, m Meta) {
+	s.Selections = append(s.Selections, Stamped[Selected]{m, c})
+}
+
+// Stay is one visit to a phase, or with Skipped, the place where one was left out.
+type Stay struct {
+	Phase    phase.Name
+	Entered  time.Time
+	Skipped  bool
+	Reopened string
+	Passage
+}
+
+// Passage says on what grounds a phase was left.
+type Passage struct {
+	Document string `json:"document,omitempty"`
+	Note     string `json:"note,omitempty"`
+	By       string `json:"by,omitempty"`
+}
+
+func (s *State) enter(p phase.Name, m Meta) {
+	s.Phase = p
+	s.Stays = append(s.Stays, Stay{Phase: p, Entered: m.At})
+}
+
+func (s *State) stay() *Stay { return &s.Stays[len(s.Stays)-1] }
+
+// Advanced moves an item through a gate, and over any skipped phases behind it.
+type Advanced struct {
+	From phase.Name `json:"from"`
+	To   phase.Name `json:"to"`
+	Passage
+	Over       []Skip      `json:"over,omitempty"`
+	Outline    *Outline    `json:"outline,omitempty"`
+	Completion *Completion `json:"completion,omitempty"`
+}
+
+// Outline lists the ids in a spec.
+type Outline struct {
+	Criteria []string `json:"criteria,omitempty"`
+	Rows     []string `json:"rows,omitempty"`
+	Tasks    []string `json:"tasks,omitempty"`
+}
+
+// Completion is what a finished item is frozen at.
+type Completion struct {
+	Commit  string  `json:"commit"`
+	Digests Digests `json:"digests"`
+	// Approval says who approved, or why no one had to.
+	Approval string `json:"approval"`
+}
+
+// Type implements Payload.
+func (Advanced) Type() string { return "advanced" }
+
+func (a Advanced) apply(s *State, m Meta) {
+	s.stay().Passage = a.Passage
+	for _, skip := range a.Over {
+		s.Stays = append(s.Stays, Stay{Phase: skip.Phase, Entered: m.At, Skipped: true, Passage: Passage{Note: skip.Reason}})
+	}
+	s.enter(a.To, m)
+	if s.Planned == nil {
+		s.Planned = a.Outline
+	}
+	if s.Completion = a.Completion; a.Completion != nil {
+		s.stay().Passage = Passage{By: a.Completion.Approval, Note: "Commit " + Short(a.Completion.Commit)}
+	}
+}
+
+// Short abbreviates a commit or a digest.
+func Short(hash string) string { return hash[:min(7, len(hash))] }
+
+// Reopened sends an item back. Lost names damaged evidence, whose results no longer count.
+type Reopened struct {
+	To     phase.Name `json:"to"`
+	Reason string     `json:"reason"`
+	Lost   []string   `json:"lost,omitempty"`
+}
+
+// Type implements Payload.
+func (Reopened) Type() string { return "reopened" }
+
+func (r Reopened) apply(s *State, m Meta) {
+	s.enter(r.To, m)
+	s.stay().Reopened = r.Reason
+	s.Completion = nil
+	for _, path := range r.Lost {
+		s.Lost[path] = true
+	}
+}
+
+// Abandoned ends an item unfinished.
+type Abandoned struct {
+	Reason string `json:"reason"`
+}
+
+// Type implements Payload.
+func (Abandoned) Type() string { return "abandoned" }
+
+func (a Abandoned) apply(s *State, m Meta) {
+	s.enter(phase.Abandoned, m)
+	s.stay().Note = a.Reason
+}

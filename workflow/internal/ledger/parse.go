@@ -1,0 +1,130 @@
+package ledger
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+)
+
+// Error says why a ledger is refused and what to do about it.
+type Error struct {
+	Path    string
+	Line    int
+	Message string
+	Hint    string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Message) }
+
+const (
+	restoreHint = "put back the last good copy (`git log -- FILE` lists them; `git checkout COMMIT -- FILE` restores one), then run `specgate next`"
+	forkHint    = "two copies of the item went different ways. Keep one side whole (`git checkout --ours -- FILE`, or `--theirs`), then run `specgate next` to redo what the other side had recorded"
+	upgradeHint = "a newer specgate wrote it; upgrade this one"
+)
+
+// Parse checks a ledger's chain and folds it. A last line that a crash cut short is left in Torn.
+func Parse(path string, data []byte) (*Ledger, error) {
+	l := New()
+	rest := data
+	for number := 1; len(rest) > 0; number++ {
+		text, after, ended := bytes.Cut(rest, []byte("\n"))
+		text = bytes.TrimSuffix(text, []byte("\r"))
+		if len(bytes.TrimSpace(after)) == 0 && number > 1 && torn(text, ended) {
+			l.Torn = text
+			break
+		}
+		if len(bytes.TrimSpace(text)) > 0 {
+			if err := l.read(text); err != nil {
+				err.Path, err.Line = path, number
+				return nil, err
+			}
+		}
+		if l.size, rest = int64(len(data)-len(after)), after; !ended {
+			l.gap = []byte("\n")
+		}
+	}
+	if l.State.Events == 0 {
+		return nil, &Error{Path: path, Line: 1, Message: "the ledger is empty", Hint: restoreHint}
+	}
+	return l, nil
+}
+
+// torn recognises the start of an event with no end. An editor may since have added the newline.
+func torn(text []byte, ended bool) bool {
+	if len(bytes.TrimSpace(text)) == 0 || json.Valid(text) || conflictMarker(text) {
+		return false
+	}
+	return !ended || text[0] == '{' && text[len(text)-1] != '}'
+}
+
+func conflictMarker(text []byte) bool {
+	return len(text) >= 7 && bytes.IndexByte([]byte("<=>|"), text[0]) >= 0 && bytes.Count(text[:7], text[:1]) == 7
+}
+
+func (l *Ledger) read(text []byte) *Error {
+	if conflictMarker(text) {
+		return &Error{Message: "the ledger has merge conflict markers", Hint: forkHint}
+	}
+	var event line
+	err := json.Unmarshal(text, &event)
+	if event.V > version {
+		return &Error{Message: fmt.Sprintf("the ledger has format %d, and this specgate reads up to %d", event.V, version), Hint: upgradeHint}
+	}
+	if err != nil {
+		return &Error{Message: "the ledger has a line that is not an event", Hint: restoreHint}
+	}
+	if hashed, ok := bytes.CutPrefix(text, []byte(linePrefix(event.ID))); !ok || Hash(hashed) != event.ID {
+		return &Error{Message: "the ledger was edited: this event does not match its hash", Hint: restoreHint}
+	}
+	if event.Prev != l.State.Head() {
+		if l.State.seqOf(event.Prev) > 0 {
+			return &Error{Message: "the ledger has diverged: this event and an earlier one follow the same event", Hint: forkHint}
+		}
+		return &Error{Message: "the ledger is broken: the event before this one is missing", Hint: restoreHint}
+	}
+	if (event.Type == Created{}.Type()) != (l.State.Events == 0) {
+		return &Error{Message: "the ledger must have one `created` event, on its first line", Hint: restoreHint}
+	}
+	if err := l.fold(event.body); err != nil {
+		return &Error{Message: "the ledger " + err.Error(), Hint: upgradeHint}
+	}
+	l.State.ids = append(l.State.ids, event.ID)
+	if event.Log != "" {
+		l.Seals = append(l.Seals, event.Log)
+	}
+	return nil
+}
+
+// Mend returns the ledger as a whole copy has it, if the torn line is the copy's last, or else nil.
+// The next Flush writes that line out in full.
+func (l *Ledger) Mend(data, whole []byte) *Ledger {
+	if l.Torn == nil || !bytes.HasPrefix(whole, bytes.TrimSpace(data)) {
+		return nil
+	}
+	mended, err := Parse("", whole)
+	if err != nil || mended.Torn != nil || mended.State.Events != l.State.Events+1 {
+		return nil
+	}
+	mended.Torn, mended.size, mended.gap = l.Torn, l.size, slices.Concat(whole[l.size:], mended.gap)
+	return mended
+}
+
+// First returns the event that a ledger begins with, without checking the chain.
+func First(data []byte) (Created, bool) {
+	text, _, _ := bytes.Cut(data, []byte("\n"))
+	var event line
+	var created Created
+	ok := json.Unmarshal(text, &event) == nil && event.Type == created.Type() && json.Unmarshal(event.Data, &created) == nil
+	return created, ok
+}
+
+// Extends reports whether the ledger newer holds every whole line of the ledger older, in order.
+func Extends(newer, older []byte) bool {
+	older = older[:bytes.LastIndexByte(older, '\n')+1]
+	if bytes.HasPrefix(newer, older) {
+		return true
+	}
+	lf := func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("\r\n"), []byte("\n")) }
+	return bytes.HasPrefix(lf(newer), bytes.TrimSpace(lf(older)))
+}

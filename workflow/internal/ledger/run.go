@@ -1,0 +1,114 @@
+package ledger
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/runner"
+)
+
+// Run is one execution of a command.
+type Run struct {
+	Name string `json:"name"`
+	// Command is redacted, so results are matched by Key, the hash of the command as written.
+	Command  string         `json:"command"`
+	Key      string         `json:"key"`
+	Outcome  runner.Outcome `json:"outcome"`
+	ExitCode int            `json:"exitCode"`
+	Millis   int64          `json:"ms"`
+	// Format names the test runner whose output was read. Without one, the exit code decided.
+	Format  string `json:"format,omitempty"`
+	Passed  int    `json:"passed,omitempty"`
+	Failed  int    `json:"failed,omitempty"`
+	Skipped int    `json:"skipped,omitempty"`
+	// Link leads to the output: an evidence file and an anchor in it.
+	Link string `json:"link"`
+}
+
+// Key identifies a command's text.
+func Key(command string) string { return Hash([]byte(strings.TrimSpace(command)))[:32] }
+
+// OK reports whether the run passed.
+func (r Run) OK() bool { return r.Outcome == runner.Pass }
+
+// observe watches for a command that fails and then passes on the same code.
+func (s *State) observe(r Run, code string) {
+	switch key := r.Key + code; {
+	case r.Outcome == runner.Fail:
+		s.failed[key] = true
+	case r.OK() && s.failed[key] && !slices.Contains(s.Flaky, r.Name):
+		s.Flaky = append(s.Flaky, r.Name)
+	}
+}
+
+// Verified is one run of every row and repository check.
+type Verified struct {
+	Code     string    `json:"code"`
+	Rows     []RowRun  `json:"rows,omitempty"`
+	Checks   []Run     `json:"checks,omitempty"`
+	Reports  []Account `json:"reports,omitempty"`
+	Evidence Evidence  `json:"evidence"`
+	// Changed lists the files outside the artifacts that were different afterwards.
+	Changed []string `json:"changed,omitempty"`
+	// MergeBase is the commit that the rows' Base runs were made on.
+	MergeBase    string   `json:"mergeBase,omitempty"`
+	DeletedTests []string `json:"deletedTests,omitempty"`
+	SkippedTests []string `json:"skippedTests,omitempty"`
+}
+
+// RowRun is a row's run on the current code, with what is known of it without the change.
+type RowRun struct {
+	Run
+	Base *Run `json:"base,omitempty"`
+	// Without links to the failure that proves the row; Doubt says why Base is no such failure.
+	Without string `json:"without,omitempty"`
+	Doubt   string `json:"doubt,omitempty"`
+}
+
+// Account is the author's word on a manual row.
+type Account struct {
+	Row  string `json:"row"`
+	Text string `json:"text"`
+}
+
+// Type implements Payload.
+func (Verified) Type() string { return "verified" }
+
+func (v Verified) apply(s *State, m Meta) {
+	s.Verification = &Stamped[Verified]{m, v}
+	s.keep(v.Evidence)
+	outcome := "verify passed"
+	for _, r := range v.Runs() {
+		s.observe(r, v.Code)
+		if !r.OK() {
+			outcome = "verify failed"
+		}
+	}
+	s.checkpoints = append(s.checkpoints, outcome)
+}
+
+// Runs lists the runs on the current code: the rows, then the checks.
+func (v Verified) Runs() []Run {
+	runs := make([]Run, 0, len(v.Rows)+len(v.Checks))
+	for _, row := range v.Rows {
+		runs = append(runs, row.Run)
+	}
+	return append(runs, v.Checks...)
+}
+
+// GateRan is a run of a repository's own gate.
+type GateRan struct {
+	Run
+	Digests  Digests  `json:"digests"`
+	Changed  []string `json:"changed,omitempty"`
+	Evidence Evidence `json:"evidence"`
+}
+
+// Type implements Payload.
+func (GateRan) Type() string { return "gate" }
+
+func (g GateRan) apply(s *State, _ Meta) {
+	s.Gates[g.Name] = g
+	s.keep(g.Evidence)
+	s.observe(g.Run, g.Digests.Code+g.Digests.Spec)
+}

@@ -1,0 +1,115 @@
+package ledger
+
+import (
+	"time"
+
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+// State is the fold of an item's events.
+type State struct {
+	Item    Created
+	Events  int
+	Updated time.Time
+
+	Phase      phase.Name
+	Stays      []Stay
+	Selections []Stamped[Selected]
+	Scaffolds  map[string]Scaffolded
+	Assessment Assessed
+	// Planned is what the spec held when implementation first began.
+	Planned    *Outline
+	Completion *Completion
+	Notes      []Note
+	Notices    []Stamped[Noticed]
+
+	Tasks map[string]*TaskRecord
+	// Reds holds the latest failing run of each command, by its Key.
+	Reds         map[string]Red
+	Verification *Stamped[Verified]
+	Gates        map[string]GateRan
+	// Flaky names what failed and then passed on the same code.
+	Flaky []string
+
+	Rounds     []Stamped[Reviewed]
+	Findings   []*Finding
+	Escalation *Stamped[string]
+	Consents   []Stamped[Consent]
+
+	Capabilities []CapabilityNoted
+	Docs         string
+	// Living lists the documents outside the item's folder that the engine edited for it.
+	Living []string
+
+	// Evidence lists the files that events refer to; Lost those that were given up as damaged.
+	Evidence []Evidence
+	Lost     map[string]bool
+
+	ids         []string
+	failed      map[string]bool
+	checkpoints []string
+}
+
+func newState() *State {
+	return &State{
+		Scaffolds: map[string]Scaffolded{},
+		Tasks:     map[string]*TaskRecord{},
+		Reds:      map[string]Red{},
+		Gates:     map[string]GateRan{},
+		Lost:      map[string]bool{},
+		failed:    map[string]bool{},
+	}
+}
+
+// Head is the id of the last stored event.
+func (s *State) Head() string {
+	if len(s.ids) == 0 {
+		return ""
+	}
+	return s.ids[len(s.ids)-1]
+}
+
+// seqOf returns the number of the stored event with that id, or 0.
+func (s *State) seqOf(id string) int {
+	for i := len(s.ids) - 1; i >= 0; i-- {
+		if s.ids[i] == id {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// Selection is the latest choice of tier and phases, or the zero value.
+func (s *State) Selection() Selected {
+	if len(s.Selections) == 0 {
+		return Selected{}
+	}
+	return s.Selections[len(s.Selections)-1].Data
+}
+
+// Base names the ref that the item's change is measured from.
+func (s *State) Base() string {
+	if base := s.Selection().Base; base != "" {
+		return base
+	}
+	return s.Item.Base
+}
+
+// Digests identify what a result was taken on.
+type Digests struct {
+	Spec   string `json:"spec,omitempty"`
+	Code   string `json:"code,omitempty"`
+	Change string `json:"change,omitempty"`
+}
+
+// Evidence is a file of captured output. Its Path is relative to the item's folder.
+type Evidence struct {
+	Path string `json:"path"`
+	Hash string `json:"hash"`
+}
+
+func (s *State) keep(e Evidence) {
+	if e.Path != "" {
+		s.Evidence = append(s.Evidence, e)
+	}
+}
