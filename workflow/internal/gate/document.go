@@ -1,0 +1,150 @@
+package gate
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/specgate/specgate/specdocs"
+	"github.com/specgate/specgate/workflow/internal/lint"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+// StructureRule is the rule that passes on the findings of the reader and of package lint, which
+// keep their own names.
+const StructureRule = "structure"
+
+func documentRules() []Rule {
+	return []Rule{
+		{Name: "document-missing", Doc: "Each phase that is not skipped has its document.", Check: checkDocumentExists},
+		{Name: "document-empty", Doc: "A document with no required sections has words of the author's own.", Check: checkDocumentFilled},
+		{Name: "section-missing", Doc: "A document has each section that its gate needs.", Check: checkSectionsExist},
+		{Name: "section-empty", Doc: "Each needed section has words of the author's own: comments, a template's text and TODO do not count.", Check: checkSectionsFilled},
+		{Name: StructureRule, Doc: "A document can be read in only one way, and its references resolve.", Check: checkStructure},
+		{Name: "abuse-case-unanswered", Doc: "The security design names each abuse case.", Phases: []phase.Name{phase.Design}, Check: checkAbuseCasesAnswered},
+	}
+}
+
+func checkDocumentExists(p *Pass) {
+	if p.Document(p.Phase) == nil {
+		p.Report(Finding{
+			Position: specdocs.Position{Path: path.Join(p.Dir, p.Phase.Document)},
+			Message:  p.Phase.Document + " does not exist",
+			Hint:     "write it; `specgate advance` scaffolds it from the template",
+			Command:  "specgate advance",
+		})
+	}
+}
+
+func checkDocumentFilled(p *Pass) {
+	doc := p.Document(p.Phase)
+	freeForm := p.Phase.Name == phase.Brainstorming || p.Phase.Custom && len(p.Phase.Sections) == 0
+	if doc != nil && freeForm && !p.filled(doc.Path, doc.Prose()) {
+		p.Report(Finding{Position: specdocs.Position{Path: doc.Path}, Message: "the document is not filled in", Hint: "write it; its comments say what belongs there"})
+	}
+}
+
+func checkSectionsExist(p *Pass) {
+	doc := p.Document(p.Phase)
+	for _, titles := range p.Phase.Sections {
+		if doc != nil && doc.Section(titles...) == nil {
+			p.Report(Finding{
+				Position: specdocs.Position{Path: doc.Path},
+				Message:  fmt.Sprintf("there is no %q section", titles[0]),
+				Hint:     fmt.Sprintf("add the heading `## %s`, and write the section", titles[0]),
+			})
+		}
+	}
+}
+
+func checkSectionsFilled(p *Pass) {
+	doc := p.Document(p.Phase)
+	for _, titles := range p.Phase.Sections {
+		if section := doc.Section(titles...); section != nil && !p.filled(doc.Path, section.Text) {
+			p.Report(Finding{Position: section.Position, Message: fmt.Sprintf("%q is not filled in", section.Title), Hint: "write it under this heading, outside the comment"})
+		}
+	}
+}
+
+// filled reports whether text from a document has a line that is the author's own.
+func (s *Snapshot) filled(file, text string) bool {
+	placeholder := s.State.Scaffolds[strings.TrimPrefix(file, s.Dir+"/")].Placeholder
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); Says(line) && !slices.Contains(placeholder, line) {
+			return true
+		}
+	}
+	return false
+}
+
+// Says reports whether text has any word beside those that only stand in for one.
+func Says(text string) bool {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if !slices.Contains([]string{"todo", "tbd", "tbc", "tba", "fixme", "xxx", "placeholder"}, strings.ToLower(word)) {
+			return true
+		}
+	}
+	return false
+}
+
+func checkStructure(p *Pass) {
+	if !p.linted {
+		p.linted, p.structure = true, slices.Clone(p.Spec.Findings)
+		for _, rule := range lint.Rules {
+			p.structure = append(p.structure, rule.Check(p.Spec)...)
+		}
+	}
+	for _, f := range p.structure {
+		owner := p.owner(f.Path)
+		switch {
+		case f.Path == p.LogPath():
+			continue
+		case f.Rule == "criterion-without-task":
+			owner = phase.Tasks
+		}
+		if owner == p.Phase.Name {
+			p.Report(Finding{Rule: f.Rule, Position: f.Position, Message: f.Message, Hint: f.Hint})
+		}
+	}
+}
+
+func checkAbuseCasesAnswered(p *Pass) {
+	section := p.Document(p.Phase).Section("Security design")
+	if section == nil {
+		return
+	}
+	for _, abuse := range p.Spec.AbuseCases {
+		if !mentions(section.Text, abuse.ID) {
+			p.Report(Finding{
+				Position: section.Position,
+				Message:  "the security design does not answer " + abuse.ID,
+				Hint:     fmt.Sprintf("add a line `%s: <what stops it>` to this section", abuse.ID),
+			})
+		}
+	}
+}
+
+// mentions reports whether id stands in text as a word of its own, or within a range such as A1–A3.
+func mentions(text, id string) bool {
+	prefix, number := splitID(id)
+	words := strings.FieldsFunc(text, func(r rune) bool {
+		return r != '-' && r != '–' && r != '.' && (r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r))
+	})
+	return slices.ContainsFunc(words, func(word string) bool {
+		word = strings.Trim(strings.ReplaceAll(word, "–", "-"), ".-")
+		from, to, isRange := strings.Cut(word, "-")
+		fromPrefix, low := splitID(from)
+		toPrefix, high := splitID(to)
+		inRange := isRange && fromPrefix == prefix && (toPrefix == prefix || toPrefix == "") && low > 0 && low <= number && number <= high
+		return inRange || strings.EqualFold(word, id)
+	})
+}
+
+func splitID(id string) (prefix string, number int) {
+	prefix = strings.TrimRight(id, "0123456789")
+	number, _ = strconv.Atoi(id[len(prefix):]) // an id with no number is in no range
+	return prefix, number
+}

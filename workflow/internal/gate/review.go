@@ -1,0 +1,162 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/specgate/specgate/specdocs"
+	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+// The names of the rules that a further round of review may clear, and of the one that stops it.
+const (
+	RuleFindingOpen  = "finding-open"
+	RuleDesignReview = "design-review"
+	ruleEscalated    = "review-escalated"
+)
+
+func reviewRules() []Rule {
+	review, both := []phase.Name{phase.Review}, []phase.Name{phase.Design, phase.Review}
+	return []Rule{
+		{Name: ruleEscalated, Doc: "A finding that came back after its fix, or `maxRounds` rounds in a row with new blocking findings, wait for a human.", Phases: both, Check: checkEscalation},
+		{Name: RuleFindingOpen, Doc: "No finding at or above `blockAt` is open.", Phases: both, Check: checkFindingsClosed},
+		{Name: RuleDesignReview, Doc: "With `design-critic-review`, the critics converged on the current spec.", Phases: []phase.Name{phase.Design}, Check: checkDesignReview},
+		{Name: "self-review", Doc: "The author's own review converged on the current change.", Phases: review, Check: checkSelfReview},
+		{Name: "critic-review", Doc: "Each critic that is not optional converged on the current change, or a human waived it. A round that was unavailable never counts.", Phases: review, Check: checkCriticReview},
+		{Name: "security-review", Doc: "A security review converged on the current change.", Phases: review, Check: checkSecurityReview},
+	}
+}
+
+// Blocks reports whether a finding of this severity shuts the gate.
+func (s *Snapshot) Blocks(severity ledger.Severity) bool {
+	return severity.AtLeast(ledger.Severity(s.Policy.Reviews.BlockAt))
+}
+
+// Critics returns the critics that take part in a kind of review. A linter reads only code.
+func (s *Snapshot) Critics(kind ledger.ReviewKind) []config.Critic {
+	return slices.DeleteFunc(slices.Clone(s.Policy.Reviews.Critics), func(c config.Critic) bool {
+		return kind != ledger.CriticReview && c.Format == "lines"
+	})
+}
+
+// Escalated returns the finding for an escalation that no human has cleared, or nil.
+func (s *Snapshot) Escalated() *Finding {
+	if s.State.Escalation == nil || s.clearedAt() > s.State.Escalation.Seq {
+		return nil
+	}
+	const command = `specgate waive escalation --reason "<how to go on>"`
+	return &Finding{
+		Rule:     ruleEscalated,
+		Position: specdocs.Position{Path: s.LogPath(), Line: 1, Column: 1},
+		Message:  "the review is escalated: " + s.State.Escalation.Data,
+		Hint:     "a human reads the findings, then runs `" + command + "`",
+		Command:  command,
+		Human:    true,
+	}
+}
+
+// clearedAt is the place in the ledger where a human last cleared an escalation.
+func (s *Snapshot) clearedAt() int {
+	seq := 0
+	for _, c := range s.Consents() {
+		if c.Data.Act == ledger.Waive && c.Data.Subject == ledger.OfEscalation {
+			seq = max(seq, c.Seq)
+		}
+	}
+	return seq
+}
+
+// gateOf is the gate that a kind of review belongs to.
+func (s *Snapshot) gateOf(kind ledger.ReviewKind) phase.Name {
+	if kind == ledger.DesignReview && s.Route.Takes(phase.Design) {
+		return phase.Design
+	}
+	return phase.Review
+}
+
+func checkEscalation(p *Pass) {
+	f := p.Escalated()
+	for _, round := range p.State.Rounds {
+		if f != nil && round.Seq == p.State.Escalation.Seq && p.gateOf(round.Data.Kind) == p.Phase.Name {
+			p.Report(*f)
+		}
+	}
+}
+
+func checkFindingsClosed(p *Pass) {
+	for _, f := range p.State.Findings {
+		if f.Resolution != ledger.Open || !p.Blocks(f.Severity) || p.gateOf(f.Kind) != p.Phase.Name {
+			continue
+		}
+		command := fmt.Sprintf(`specgate finding fix %s --reason "<what you changed>"`, f.ID)
+		p.Report(Finding{
+			Position: specdocs.Position{Path: f.Path, Line: f.Line},
+			Message:  fmt.Sprintf("%s (%s, from %s): %s", f.ID, f.Severity, f.Reviewer, f.Summary),
+			Hint:     "mend it and run `" + command + "`, or close it with `finding clarify` or `finding wontfix`",
+			Command:  command,
+		})
+	}
+}
+
+func checkDesignReview(p *Pass) {
+	if !p.Route.Takes(phase.DesignCritic) {
+		return
+	}
+	critics := p.Critics(ledger.DesignReview)
+	if slices.ContainsFunc(critics, func(c config.Critic) bool { return !c.Optional }) {
+		p.requireCritics(ledger.DesignReview)
+		return
+	}
+	p.requireRound(ledger.DesignReview, "", "the design review", "specgate review design", "")
+}
+
+func checkSelfReview(p *Pass) {
+	p.requireRound(ledger.SelfReview, "", "the self-review", "specgate review self --none",
+		"read your whole diff, then run `specgate review self --none`, or `--findings FILE` for what you found")
+}
+
+func checkCriticReview(p *Pass) { p.requireCritics(ledger.CriticReview) }
+
+func checkSecurityReview(p *Pass) {
+	if p.Light() {
+		return
+	}
+	command, hint := "specgate review security --none", "walk the abuse cases through your diff, then run `specgate review security --none`, or `--findings FILE`"
+	if len(p.Critics(ledger.SecurityReview)) > 0 && p.standing(ledger.SecurityReview, "").unavailable == "" {
+		command, hint = "specgate review security", ""
+	}
+	p.requireRound(ledger.SecurityReview, "", "the security review", command, hint)
+}
+
+func (p *Pass) requireCritics(kind ledger.ReviewKind) {
+	command := "specgate review " + string(kind)
+	for _, critic := range p.Critics(kind) {
+		if critic.Optional || p.Waived(ledger.CriticSubject(kind, critic.Name)) {
+			continue
+		}
+		hint := ""
+		if p.standing(kind, critic.Name).unavailable != "" {
+			hint = fmt.Sprintf("mend that (see `specgate doctor`) and run `%s`; or a human runs `specgate waive %s --reason \"<why>\"`", command, Quote(critic.Name))
+		}
+		p.requireRound(kind, critic.Name, "the review by "+critic.Name, command, hint)
+	}
+}
+
+func (p *Pass) requireRound(kind ledger.ReviewKind, critic, what, command, hint string) {
+	f := Finding{Command: command, Hint: hint}
+	switch r := p.standing(kind, critic); {
+	case r.converged:
+		return
+	case r.unavailable != "":
+		f.Message = what + " was unavailable, which does not count: " + r.unavailable
+	case r.current:
+		f.Message, f.Pending = what+" had blocking findings, so it must run again once they are closed", true
+	case r.earlier != nil:
+		f.Message = what + " is stale: " + p.moved(*r.earlier)
+	default:
+		f.Message, f.Pending = what+" has not been done", true
+	}
+	p.Report(f)
+}

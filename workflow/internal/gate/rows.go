@@ -1,0 +1,99 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/specgate/specgate/specdocs"
+	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+// Row is something that verify must run, or with no Command, must be given a report of.
+type Row struct {
+	ID      string
+	Command string
+	// Covers holds the ids of criteria and abuse cases.
+	Covers []string
+	// Excused is set where the document itself gives the reason for having no test.
+	Excused bool
+	specdocs.Position
+}
+
+// Rows returns the applicable rows of the test matrix, the criteria's own tests, and the tests of
+// the tasks that cover any criterion that is left.
+func (s *Snapshot) Rows() []Row {
+	if s.rows != nil {
+		return s.rows
+	}
+	s.rows = s.statedRows()
+	covered := map[string]bool{}
+	for _, row := range s.rows {
+		for _, id := range row.Covers {
+			covered[id] = true
+		}
+	}
+	for _, task := range s.Spec.Tasks {
+		if record := s.State.Tasks[task.ID]; len(task.Test.Commands) == 0 || record != nil && record.Dropped != "" {
+			continue
+		}
+		if left := slices.DeleteFunc(s.Spec.Covered(task.Covers), func(id string) bool { return covered[id] }); len(left) > 0 {
+			s.rows = append(s.rows, commandRows("task "+task.ID, task.Test.Commands, left, task.Position)...)
+		}
+	}
+	return s.rows
+}
+
+// statedRows are the rows that the requirements and the testing plan give.
+func (s *Snapshot) statedRows() []Row {
+	rows := []Row{}
+	for _, r := range s.Spec.Matrix {
+		if r.Applies {
+			row := Row{ID: r.ID, Command: r.Command, Covers: s.Spec.Covered(r.Covers), Position: r.Position}
+			if r.Manual {
+				row.Command = ""
+			}
+			rows = append(rows, row)
+		}
+	}
+	for _, c := range s.Spec.Criteria() {
+		for i := range rows {
+			if containsFold(c.Test.Rows, rows[i].ID) && !slices.Contains(rows[i].Covers, c.ID) {
+				rows[i].Covers = append(rows[i].Covers, c.ID)
+			}
+		}
+		rows = append(rows, commandRows(c.ID, c.Test.Commands, []string{c.ID}, c.Position)...)
+		if c.Test.None && len(c.Test.Commands) == 0 && Says(c.Test.Reason) {
+			rows = append(rows, Row{ID: c.ID, Covers: []string{c.ID}, Excused: true, Position: c.Position})
+		}
+	}
+	return rows
+}
+
+func commandRows(id string, commands, covers []string, at specdocs.Position) []Row {
+	var rows []Row
+	for i, command := range commands {
+		row := Row{ID: id, Command: command, Covers: covers, Position: at}
+		if len(commands) > 1 {
+			row.ID = fmt.Sprintf("%s (%d)", id, i+1)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func containsFold(list []string, s string) bool {
+	return slices.ContainsFunc(list, func(item string) bool { return strings.EqualFold(item, s) })
+}
+
+// Checks returns what verify runs beside the rows: the repository's checks and its verification gates.
+func (s *Snapshot) Checks() []config.Check {
+	checks := slices.Clone(s.Policy.Checks)
+	for _, g := range s.Policy.Gates {
+		if phase.Name(g.Phase) == phase.Verification {
+			checks = append(checks, g.Check)
+		}
+	}
+	return checks
+}

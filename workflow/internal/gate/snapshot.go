@@ -1,0 +1,157 @@
+package gate
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/specgate/specgate/specdocs"
+	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+// LogName is the execution log's name in an item's folder.
+const LogName = "execution-log.md"
+
+// Snapshot is everything that the gates may look at. It keeps what it has worked out, so a new one
+// is made whenever the state or the files change.
+type Snapshot struct {
+	// Dir is the item's folder, from the repository's root.
+	Dir   string
+	State *ledger.State
+	Route phase.Route
+	// Spec leaves out what the documents of skipped phases say.
+	Spec   *specdocs.Spec
+	Policy *config.Config
+	// FirstPolicy is set where the base has no config, so that Policy comes from the branch.
+	FirstPolicy bool
+	// Signers is the base's allowed_signers file.
+	Signers []byte
+	Digests ledger.Digests
+	// Change is the branch's own diff, less the item's documents and what the engine writes.
+	Change []ChangedFile
+	// Uncommitted are the files of the change that differ from HEAD.
+	Uncommitted []string
+	// DefaultBase is the base that the item would have had if it had named none.
+	DefaultBase string
+	// Untrusting is set in CI, where a terminal approval cannot be told from a forged one.
+	Untrusting bool
+
+	structure []specdocs.Finding
+	linted    bool
+	rows      []Row
+	tasks     []TaskState
+	tier      *Tier
+	consents  []ledger.Stamped[ledger.Consent]
+	vetted    bool
+}
+
+// ChangedFile is one file of the change.
+type ChangedFile struct {
+	Path  string
+	Lines int
+	// Artifact is set for a file that runs may change. It counts for the sensitive paths only.
+	Artifact bool
+}
+
+// RouteOf returns the phases that an item takes under a policy.
+func RouteOf(state *ledger.State, policy *config.Config) phase.Route {
+	selection := state.Selection()
+	route := phase.Route{Plan: phase.NewPlan(state.Item.Kind, state.Item.TaskFiles, policy.Phases), With: selection.With}
+	for _, skip := range selection.Skips {
+		route.Skipped = append(route.Skipped, skip.Phase)
+	}
+	return route
+}
+
+// OnRoute returns the spec without what the documents of skipped phases say.
+func OnRoute(spec *specdocs.Spec, route phase.Route) *specdocs.Spec {
+	kept := *spec
+	if !route.Takes(phase.Requirements) {
+		kept.Requirements, kept.AbuseCases = nil, nil
+	}
+	if !route.Takes(phase.TestPlanning) {
+		kept.Matrix = nil
+	}
+	if !route.Takes(phase.Tasks) {
+		kept.Tasks = nil
+	}
+	return &kept
+}
+
+// Phase is the phase that the item is in. If the policy has dropped that phase, it is the last one
+// before it that remains.
+func (s *Snapshot) Phase() phase.Name {
+	for _, stay := range slices.Backward(s.State.Stays) {
+		if stay.Phase == phase.Abandoned || s.Route.Plan.Index(stay.Phase) >= 0 {
+			return stay.Phase
+		}
+	}
+	return s.Route.Plan[0].Name
+}
+
+// LogPath is the path of the item's execution log.
+func (s *Snapshot) LogPath() string { return path.Join(s.Dir, LogName) }
+
+// Document returns the document of a phase, or nil if there is none.
+func (s *Snapshot) Document(p phase.Phase) *specdocs.Document {
+	name := path.Join(s.Dir, p.Document)
+	for _, d := range s.Spec.Documents {
+		if strings.EqualFold(d.Path, name) {
+			return d
+		}
+	}
+	if p.Role == "" {
+		return nil
+	}
+	return s.Spec.Document(p.Role)
+}
+
+// owner returns the phase whose gate answers for a file. A file of no phase falls to the first
+// document phase that the item takes.
+func (s *Snapshot) owner(file string) phase.Name {
+	var role specdocs.Role
+	if i := slices.IndexFunc(s.Spec.Documents, func(d *specdocs.Document) bool { return d.Path == file }); i >= 0 {
+		role = s.Spec.Documents[i].Role
+	}
+	if role == specdocs.RoleTask {
+		return phase.Tasks
+	}
+	var first phase.Name
+	for _, p := range s.Route.Plan {
+		switch {
+		case p.Document == "":
+		case strings.EqualFold(file, path.Join(s.Dir, p.Document)), p.Role != "" && p.Role == role:
+			return p.Name
+		case first == "" && s.Route.Takes(p.Name):
+			first = p.Name
+		}
+	}
+	return first
+}
+
+// HasChange reports whether the branch changes anything beside artifacts.
+func (s *Snapshot) HasChange() bool {
+	return slices.ContainsFunc(s.Change, func(f ChangedFile) bool { return !f.Artifact })
+}
+
+// changesCode reports whether the branch changes anything beside Markdown.
+func (s *Snapshot) changesCode() bool {
+	return slices.ContainsFunc(s.Change, func(f ChangedFile) bool {
+		return !f.Artifact && !strings.EqualFold(path.Ext(f.Path), ".md")
+	})
+}
+
+// current reports whether something that was tied to these digests still holds.
+func (s *Snapshot) current(d ledger.Digests, specOnly bool) bool {
+	return d.Spec == s.Digests.Spec && (specOnly || d.Change == s.Digests.Change)
+}
+
+// moved says what is different since something was tied to these digests.
+func (s *Snapshot) moved(d ledger.Digests) string {
+	if d.Spec != s.Digests.Spec {
+		return "the spec has changed"
+	}
+	return "the code has changed"
+}

@@ -1,0 +1,84 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/specgate/specgate/specdocs"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+func taskRules() []Rule {
+	planning, building := []phase.Name{phase.Tasks}, []phase.Name{phase.Implementation}
+	return []Rule{
+		{Name: "no-tasks", Doc: "There is at least one task.", Phases: planning, Check: checkTasksExist},
+		{Name: "task-empty", Doc: "Each task has a title of the author's own.", Phases: planning, Check: checkTasksFilled},
+		{Name: "task-without-test", Doc: "Each open task names a command or a row that has one, or says why it has no test.", Phases: building, Check: checkTaskTests},
+		{Name: "task-open", Doc: "Each task was finished by `task done`, on its test as it now reads, or dropped with a reason. A ticked box is not enough.", Phases: building, Check: checkTasksDone},
+		{Name: "no-change", Doc: "An item with no tasks changes something outside its own folder.", Phases: building, Check: checkChangeExists},
+	}
+}
+
+func checkTasksExist(p *Pass) {
+	doc := p.Document(p.Phase)
+	if doc == nil || len(p.Spec.Tasks) > 0 {
+		return
+	}
+	hint := "add `- [ ] 1. <title>`, with `_Depends on:_`, `_Requirements:_` and `_Test:_` lines under it"
+	if p.State.Item.TaskFiles {
+		hint = "add a file `task-01-<name>.md`; `specgate advance` scaffolds one"
+	}
+	p.Report(Finding{Position: specdocs.Position{Path: doc.Path}, Message: "there is no task", Hint: hint})
+}
+
+func checkTasksFilled(p *Pass) {
+	for _, task := range p.Spec.Tasks {
+		if !p.filled(task.Path, task.Title) {
+			p.Report(Finding{Position: task.Position, Message: "task " + task.ID + " has no title", Hint: "say what it does, or remove it"})
+		}
+	}
+}
+
+// NoTest is the finding for a task that neither has a test nor says why not.
+func NoTest(task TaskState) Finding {
+	hint := "add ``- _Test:_ `<command>` `` under it, or `- _Test:_ none — <reason>`"
+	if task.OwnFile {
+		hint = "put a command in a fenced block under `## Verification`, or write `none — <reason>` there"
+	}
+	return Finding{Rule: "task-without-test", Position: task.Position, Message: "task " + task.ID + " has no test to run", Hint: hint}
+}
+
+func checkTaskTests(p *Pass) {
+	for _, task := range p.Tasks() {
+		if !task.Closed() && !task.Testable() && !task.Group {
+			p.Report(NoTest(task))
+		}
+	}
+}
+
+func checkTasksDone(p *Pass) {
+	open := slices.DeleteFunc(slices.Clone(p.Tasks()), func(t TaskState) bool { return t.Closed() || !t.Testable() })
+	slices.SortStableFunc(open, func(a, b TaskState) int { return cmp.Compare(min(len(a.Waiting), 1), min(len(b.Waiting), 1)) })
+	for _, task := range open {
+		f := Finding{Position: task.Position, Command: "specgate task done " + Quote(task.ID), Message: "task " + task.ID + " " + task.Lapse}
+		if task.Lapse == "" {
+			f.Message, f.Pending = fmt.Sprintf("task %s is open: %s", task.ID, task.Title), true
+		}
+		switch {
+		case len(task.Waiting) > 0:
+			f.Hint = fmt.Sprintf("finish task %s first, then run `%s`", List(task.Waiting), f.Command)
+		case f.Pending && task.Untested == "" && !task.Red:
+			f.Hint = fmt.Sprintf("write its test and run `specgate task red %s`; make it pass and run `%s`", Quote(task.ID), f.Command)
+		case f.Pending:
+			f.Hint = fmt.Sprintf("do the work, then run `%s`", f.Command)
+		}
+		p.Report(f)
+	}
+}
+
+func checkChangeExists(p *Pass) {
+	if len(p.Spec.Tasks) == 0 && !p.HasChange() {
+		p.Report(Finding{Message: "the branch changes nothing yet", Hint: "make the change and commit it, then run `specgate advance`", Pending: true})
+	}
+}

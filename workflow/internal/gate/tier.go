@@ -1,0 +1,144 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+// The tiers from which a human must approve the change, a sensitive path puts an item, and a human
+// must approve the spec.
+const (
+	approvalTier     = 3
+	sensitiveTier    = 4
+	specApprovalTier = 5
+)
+
+// Tier is an item's effective risk tier, with what raised it above the selected one.
+type Tier struct {
+	Level  int
+	Floors []string
+}
+
+// Tier works the effective tier out from the selection and the current change.
+func (s *Snapshot) Tier() Tier {
+	if s.tier != nil {
+		return *s.tier
+	}
+	selected := s.SelectedTier()
+	s.tier = &Tier{Level: selected}
+	floor := func(level int, why string) {
+		if level > selected && why != "" {
+			s.tier.Level = max(s.tier.Level, level)
+			s.tier.Floors = append(s.tier.Floors, fmt.Sprintf("%s (tier %d)", why, level))
+		}
+	}
+	floor(s.Policy.Risk.Minimum, "the policy's minimum")
+	floor(sensitiveTier, s.sensitiveFloor())
+	floor(approvalTier, s.sizeFloor())
+	floor(approvalTier, s.wontfixFloor())
+	floor(approvalTier, s.reportedFloor())
+	return *s.tier
+}
+
+// SelectedTier is the latest selection that was allowed: going lower takes a human's waiver.
+func (s *Snapshot) SelectedTier() int {
+	if len(s.State.Selections) == 0 {
+		return s.Policy.Risk.Default
+	}
+	tier, since := 0, 0
+	for _, selection := range s.State.Selections {
+		if selection.Data.Tier >= tier || s.tierWaived(since, selection.Seq) {
+			tier, since = selection.Data.Tier, selection.Seq
+		}
+	}
+	return tier
+}
+
+// MayLowerTier reports whether a human has allowed the next selection to be lower.
+func (s *Snapshot) MayLowerTier() bool {
+	n := len(s.State.Selections)
+	return n == 0 || s.tierWaived(s.State.Selections[n-1].Seq, s.State.Events+1)
+}
+
+func (s *Snapshot) tierWaived(after, before int) bool {
+	return slices.ContainsFunc(s.Consents(), func(c ledger.Stamped[ledger.Consent]) bool {
+		return c.Data.Act == ledger.Waive && c.Data.Subject == ledger.OfTier && after < c.Seq && c.Seq < before
+	})
+}
+
+// ChangesPolicy reports whether the branch edits a config that the base has.
+func (s *Snapshot) ChangesPolicy() bool {
+	return !s.FirstPolicy && slices.ContainsFunc(s.Change, func(f ChangedFile) bool { return f.Path == config.Path })
+}
+
+// Sensitive lists the changed files that the policy calls sensitive.
+func (s *Snapshot) Sensitive() []string {
+	var paths []string
+	for _, f := range s.Change {
+		if f.Path == config.Path && s.FirstPolicy {
+			continue
+		}
+		if f.Path == config.Path || f.Path == SignersPath || s.Policy.Risk.Sensitive.Match(f.Path) {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
+}
+
+func (s *Snapshot) sensitiveFloor() string {
+	if paths := s.Sensitive(); len(paths) > 0 {
+		return "a sensitive path is touched: " + List(paths)
+	}
+	return ""
+}
+
+func (s *Snapshot) sizeFloor() string {
+	lines := 0
+	for _, f := range s.Change {
+		if !f.Artifact && !config.IsLockFile(f.Path) && (f.Path != config.Path || !s.FirstPolicy) {
+			lines += f.Lines
+		}
+	}
+	switch risk := s.Policy.Risk; {
+	case lines > risk.LargeDiff:
+		return fmt.Sprintf("%d changed lines are more than largeDiff, %d", lines, risk.LargeDiff)
+	case lines > risk.ChoreMax && s.State.Item.Kind == phase.Chore:
+		return fmt.Sprintf("%d changed lines are more than choreMax, %d", lines, risk.ChoreMax)
+	}
+	return ""
+}
+
+func (s *Snapshot) wontfixFloor() string {
+	var ids []string
+	for _, f := range s.State.Findings {
+		if f.Resolution == ledger.Wontfix && s.Blocks(f.Severity) {
+			ids = append(ids, f.ID)
+		}
+	}
+	if len(ids) > 0 {
+		return "a blocking finding is left as wontfix: " + List(ids)
+	}
+	return ""
+}
+
+// reportedFloor also covers a feature or fix with no criteria at all, which would otherwise be a
+// chore with no limit on its size.
+func (s *Snapshot) reportedFloor() string {
+	if s.Route.Before(s.Phase(), phase.Implementation) || !s.changesCode() || s.State.Item.Kind == phase.Chore {
+		return ""
+	}
+	if len(s.Spec.Criteria()) == 0 {
+		return "code is changed with no criterion to test it against"
+	}
+	if ids := s.untested(); len(ids) > 0 {
+		return "code is changed, and a criterion is only reported: " + List(ids)
+	}
+	return ""
+}
+
+// Light reports whether the item is a chore that needs only the checks and the self and critic reviews.
+func (s *Snapshot) Light() bool { return s.State.Item.Kind == phase.Chore && s.Tier().Level == 1 }

@@ -1,0 +1,155 @@
+package gate
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/specgate/specgate/specdocs"
+	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+func verificationRules() []Rule {
+	gate := []phase.Name{phase.Verification}
+	return []Rule{
+		{Name: "not-verified", Doc: "`verify` was run on the current code, with the current commands.", Phases: gate, Check: checkVerified},
+		{Name: "test-failed", Doc: "Each row and repository check passed. A run in which no test ran is no pass.", Phases: gate, Check: checkRunsPassed},
+		{Name: RuleRunChangedFiles, Doc: "A run changes no file outside `artifacts`.", Phases: gate, Check: checkRunsLeftTree},
+		{Name: "manual-unreported", Doc: "Each manual row has the author's report for the current code.", Phases: gate, Check: checkManualRows},
+		{Name: "bugfix-unproved", Doc: "A bug fix has a criterion whose test fails without the change, or a human's waiver.", Phases: gate, Check: checkBugfixProved},
+	}
+}
+
+// RuleRunChangedFiles names the finding for a run that changed the working tree.
+const RuleRunChangedFiles = "run-changed-files"
+
+// Verification returns the last verify if it is of the current code and commands, or else why not.
+func (s *Snapshot) Verification() (v *ledger.Verified, stale string) {
+	if s.State.Verification == nil {
+		return nil, "the tests have not been run"
+	}
+	v = &s.State.Verification.Data
+	switch {
+	case s.State.Lost[v.Evidence.Path]:
+		return nil, "the last verification has lost its evidence"
+	case v.Code != s.Digests.Code:
+		return nil, "the code has changed since the tests were run"
+	}
+	ran := map[string]bool{}
+	for _, run := range v.Runs() {
+		ran[run.Name+"\x00"+run.Key] = true
+	}
+	for _, row := range s.Rows() {
+		if row.Command != "" && !ran[row.ID+"\x00"+ledger.Key(row.Command)] {
+			return nil, row.ID + " has not been run as it now reads"
+		}
+	}
+	for _, check := range s.Checks() {
+		if !ran[check.Name+"\x00"+ledger.Key(check.Run)] {
+			return nil, "the check " + check.Name + " has not been run as it now reads"
+		}
+	}
+	return v, ""
+}
+
+// verifyCommand is the form of verify that clears the most at once.
+func (s *Snapshot) verifyCommand() string {
+	command := "specgate verify"
+	if s.State.Item.Kind == phase.Bugfix {
+		command += " --prove"
+	}
+	for _, row := range s.Rows() {
+		if row.Command == "" && !row.Excused {
+			command += " --report " + Quote(row.ID) + `="<what you did and saw>"`
+		}
+	}
+	return command
+}
+
+func checkVerified(p *Pass) {
+	if _, stale := p.Verification(); stale != "" {
+		p.Report(Finding{Message: stale, Command: p.verifyCommand(), Pending: p.State.Verification == nil})
+	}
+}
+
+func checkRunsPassed(p *Pass) {
+	v, _ := p.Verification()
+	if v == nil {
+		return
+	}
+	report := func(run ledger.Run, at specdocs.Position, also string) {
+		file, _, _ := strings.Cut(run.Link, "#")
+		p.Report(Finding{
+			Position: at,
+			Message:  run.Name + " " + Failure(run),
+			Hint:     fmt.Sprintf("read %s, mend the cause, then run `%s`%s", path.Join(p.Dir, file), p.verifyCommand(), also),
+			Command:  p.verifyCommand(),
+		})
+	}
+	for _, run := range v.Rows {
+		if i := slices.IndexFunc(p.Rows(), func(r Row) bool { return r.ID == run.Name }); i >= 0 && !run.OK() {
+			report(run.Run, p.Rows()[i].Position, "")
+		}
+	}
+	also := ""
+	if p.ChangesPolicy() {
+		also = ". The base's checks hold until a human has run `specgate approve change`"
+	}
+	for _, run := range v.Checks {
+		if !run.OK() {
+			report(run, specdocs.Position{Path: config.Path}, also)
+		}
+	}
+}
+
+// ChangedByRun is the finding for a file that a run changed.
+func ChangedByRun(file, command string) Finding {
+	return Finding{
+		Rule:     RuleRunChangedFiles,
+		Position: specdocs.Position{Path: file, Line: 1, Column: 1},
+		Message:  "the run changed " + file + ", so its result is not of the code that is here",
+		Hint:     "stop the command from writing it, ignore it in .gitignore or list it under `artifacts`; then run `" + command + "`",
+		Command:  command,
+	}
+}
+
+func checkRunsLeftTree(p *Pass) {
+	if p.State.Verification == nil {
+		return
+	}
+	for _, file := range p.State.Verification.Data.Changed {
+		p.Report(ChangedByRun(file, p.verifyCommand()))
+	}
+}
+
+func checkManualRows(p *Pass) {
+	v, _ := p.Verification()
+	for _, row := range p.Rows() {
+		if v == nil || row.Command != "" || row.Excused {
+			continue
+		}
+		if !slices.ContainsFunc(v.Reports, func(a ledger.Account) bool { return a.Row == row.ID }) {
+			p.Report(Finding{Position: row.Position, Message: row.ID + " is manual, and has no report", Command: p.verifyCommand(), Pending: true})
+		}
+	}
+}
+
+func checkBugfixProved(p *Pass) {
+	v, _ := p.Verification()
+	if p.State.Item.Kind != phase.Bugfix || v == nil || p.Waived(ledger.OfProof) {
+		return
+	}
+	if slices.ContainsFunc(v.Runs(), func(r ledger.Run) bool { return !r.OK() }) ||
+		slices.ContainsFunc(p.Proofs(), func(c ledger.Proof) bool { return c.Standing == ledger.Proved }) {
+		return
+	}
+	f := Finding{Message: "no criterion is proved: no test was seen to fail without the fix", Command: p.verifyCommand()}
+	if i := slices.IndexFunc(v.Rows, func(r ledger.RowRun) bool { return r.Doubt != "" }); i >= 0 {
+		f.Message += fmt.Sprintf(" (%s %s)", v.Rows[i].Name, v.Rows[i].Doubt)
+	}
+	f.Hint = fmt.Sprintf("give a criterion a test that shows the bug, and run `%s`; if none can, a human runs `specgate waive proof --reason \"<why>\"`", f.Command)
+	p.Report(f)
+}
