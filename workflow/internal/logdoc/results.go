@@ -1,0 +1,116 @@
+package logdoc
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/md"
+)
+
+func verification(s *ledger.State) string {
+	if s.Verification == nil {
+		return "Not run yet.\n"
+	}
+	v := s.Verification.Data
+	var rows [][]string
+	for _, run := range v.Runs() {
+		rows = append(rows, []string{md.Text(run.Name), md.CellCode(run.Command), Outcome(run), link(s, "output", run.Link)})
+	}
+	for _, report := range v.Reports {
+		rows = append(rows, []string{md.Text(report.Row), "manual", "**reported**: " + md.Text(report.Text), "—"})
+	}
+	if len(rows) == 0 {
+		return "Nothing was run: there is no test command and no repository check.\n"
+	}
+	text := md.Table([]string{"Row", "Command", "Outcome", "Evidence"}, rows) + "\nRun on code " + md.Code(ledger.Short(v.Code)) + "."
+	if len(v.Changed) > 0 {
+		text += " **The run changed** " + md.Text(gate.List(v.Changed)) + "."
+	}
+	if !s.Assessment.Verified {
+		text += " **Stale:** the code or the commands have changed since."
+	}
+	return text + "\n"
+}
+
+// Outcome says in a few words how a run went.
+func Outcome(run ledger.Run) string {
+	text := "pass"
+	if !run.OK() {
+		text = "**" + gate.Failure(run) + "**"
+	}
+	text += fmt.Sprintf(", %.1f s", float64(run.Millis)/1000)
+	if counts := Counts(run); counts != "" {
+		return text + "; " + counts
+	}
+	if run.Format == "" && run.OK() {
+		return text + "; by exit code"
+	}
+	return text
+}
+
+// Counts gives the numbers of tests that a run's output told of.
+func Counts(run ledger.Run) string {
+	var parts []string
+	for _, count := range []struct {
+		n    int
+		word string
+	}{{run.Passed, "passed"}, {run.Failed, "failed"}, {run.Skipped, "skipped"}} {
+		if count.n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", count.n, count.word))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func criteria(s *ledger.State) string {
+	switch {
+	case !s.Assessment.Verified:
+		return "The current code is not verified.\n"
+	case len(s.Assessment.Criteria) == 0:
+		return "The item has no acceptance criteria.\n"
+	}
+	runs := map[string]ledger.RowRun{}
+	for _, run := range s.Verification.Data.Rows {
+		runs[run.Name] = run
+	}
+	var rows [][]string
+	for _, proof := range s.Assessment.Criteria {
+		rows = append(rows, []string{md.Text(proof.ID + " — " + proof.Text), proofCell(s, proof, runs)})
+	}
+	return md.Table([]string{"Acceptance criterion", "Proof"}, rows)
+}
+
+func proofCell(s *ledger.State, proof ledger.Proof, runs map[string]ledger.RowRun) string {
+	var parts []string
+	for _, row := range proof.Rows {
+		run, name := runs[row], rowName(proof, row)
+		switch {
+		case proof.Standing == ledger.Proved:
+			parts = append(parts, fmt.Sprintf("by %s: %s without the change, %s with it", name, link(s, "fails", run.Without), link(s, "passes", run.Link)))
+		case proof.Standing == ledger.Reported:
+			if i := slices.IndexFunc(s.Verification.Data.Reports, func(a ledger.Account) bool { return a.Row == row }); i >= 0 {
+				parts = append(parts, "under "+name+": "+md.Text(s.Verification.Data.Reports[i].Text))
+			}
+		case run.Doubt != "" && run.Base != nil:
+			parts = append(parts, link(s, name, run.Link)+", which "+link(s, md.Text(run.Doubt), run.Base.Link))
+		case run.Doubt != "":
+			parts = append(parts, link(s, name, run.Link)+", which "+md.Text(run.Doubt))
+		default:
+			parts = append(parts, link(s, name, run.Link))
+		}
+	}
+	if len(parts) == 0 {
+		return "**reported**: no test covers it"
+	}
+	return "**" + string(proof.Standing) + "** " + strings.Join(parts, "; ")
+}
+
+func rowName(proof ledger.Proof, row string) string {
+	if row == proof.ID {
+		return "its own test"
+	}
+	return md.Text(row)
+}
