@@ -1,0 +1,175 @@
+package workflow
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/md"
+	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/sshsig"
+)
+
+// ConsentRequest is a human's approval, rejection or waiver.
+type ConsentRequest struct {
+	Item string
+	// Subject is "change", "security" or "spec"; empty means the one that is awaited. For a waiver it
+	// is "proof", "escalation", "tier" or a critic's name.
+	Subject string
+	// Reason is needed for a rejection and for a waiver.
+	Reason string
+	// Sign makes an SSH signature in place of a confirmation at the terminal: with Key, the path of
+	// a key file, or else with a key in ssh-agent.
+	Sign bool
+	Key  string
+}
+
+// Approve records a human's approval of the current spec and change. It is refused inside a harness.
+func (e *Engine) Approve(ctx context.Context, req ConsentRequest) (*Result, error) {
+	return e.consent(ctx, ledger.Approve, req)
+}
+
+// Reject records a human's refusal. The item then needs an edit, and their approval.
+func (e *Engine) Reject(ctx context.Context, req ConsentRequest) (*Result, error) {
+	return e.consent(ctx, ledger.Reject, req)
+}
+
+// Waive lets an item past a critic, a missing proof or an escalation, or lets its tier be lowered once.
+func (e *Engine) Waive(ctx context.Context, req ConsentRequest) (*Result, error) {
+	return e.consent(ctx, ledger.Waive, req)
+}
+
+func (e *Engine) consent(ctx context.Context, act ledger.Act, req ConsentRequest) (*Result, error) {
+	if harness := e.harnessAround(); harness != "" {
+		return nil, refuse(CodeHuman, "stop, and ask a human to run it in their own terminal", "only a human can %s, and this is running inside %s", act, harness)
+	}
+	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) (err error) {
+		if err := requireOpen(tx.Item); err != nil {
+			return err
+		}
+		it := tx.Item
+		c := ledger.Consent{Act: act, Digests: ledger.Digests{Spec: it.Digests.Spec, Change: it.Digests.Change}, After: it.State.Head()}
+		subject, text := verdictSubject, required
+		if act == ledger.Waive {
+			subject = waiverSubject
+		} else if act == ledger.Approve {
+			text = optional
+		}
+		if c.Subject, err = subject(it, req.Subject); err != nil {
+			return err
+		}
+		if c.Reason, err = text(it.Workspace, "--reason", req.Reason); err != nil {
+			return err
+		}
+		if _, err := tx.Unlocked(ctx, func() error { return e.witness(ctx, it, &c, req) }); err != nil {
+			return err
+		}
+		if tx.Digests.Spec != c.Digests.Spec || tx.Digests.Change != c.Digests.Change {
+			return refuse(CodeUnmet, "look at it again, then run this again", "the item changed while you were deciding, so nothing was recorded")
+		}
+		tx.Record(c)
+		result.Message = fmt.Sprintf("Recorded: %s %s, by %s", act, c.Subject, c.By)
+		return nil
+	})
+}
+
+func verdictSubject(it *item.Item, name string) (ledger.Subject, error) {
+	subject := ledger.Subject(name)
+	if missing := it.MissingApprovals(it.Phase()); name == "" && len(missing) > 0 {
+		return missing[0], nil
+	} else if name == "" && it.Phase().Building() {
+		subject = ledger.OfChange
+	} else if name == "" {
+		subject = ledger.OfSpec
+	}
+	switch {
+	case !slices.Contains([]ledger.Subject{ledger.OfChange, ledger.OfSecurity, ledger.OfSpec}, subject):
+		return "", refuse(CodeUsage, "use change, security or spec", "%q is not something to approve or reject", name)
+	case subject != ledger.OfSpec && !it.Phase().Building():
+		return "", refuse(CodeUnmet, "run `specgate next`", "there is no change to judge yet: the item is in %s", it.Phase())
+	}
+	return subject, nil
+}
+
+func waiverSubject(it *item.Item, name string) (ledger.Subject, error) {
+	kind := ledger.CriticReview
+	if slices.ContainsFunc(it.Findings(), func(f gate.Finding) bool { return f.Rule == gate.RuleDesignReview }) || it.Route.Before(it.Phase(), phase.Implementation) {
+		kind = ledger.DesignReview
+	}
+	choices := []string{string(ledger.OfProof), string(ledger.OfEscalation), string(ledger.OfTier)}
+	if name == "" && it.Escalated() != nil {
+		name = string(ledger.OfEscalation)
+	}
+	if name == string(ledger.OfEscalation) && it.Escalated() == nil {
+		return "", refuse(CodeUnmet, "run `specgate next`", "no review is escalated")
+	}
+	if slices.Contains(choices, name) {
+		return ledger.Subject(name), nil
+	}
+	for _, critic := range it.Critics(kind) {
+		if subject := ledger.CriticSubject(kind, critic.Name); name == critic.Name || name == string(subject) {
+			return subject, nil
+		}
+		choices = append(choices, critic.Name)
+	}
+	return "", refuse(CodeUsage, "name one of "+strings.Join(choices, ", "), "%q is not something that can be waived", name)
+}
+
+// witness has the human sign or confirm, and fills in who they are and how they did.
+func (e *Engine) witness(ctx context.Context, it *item.Item, c *ledger.Consent, req ConsentRequest) (err error) {
+	if req.Sign || req.Key != "" {
+		if len(it.Signers) == 0 {
+			return refuse(CodeUsage, "commit one there, with a line such as `you@example.com ssh-ed25519 AAAA...`", "the base branch has no %s", gate.SignersPath)
+		}
+		c.Method = ledger.Signed
+		e.progress("%s", question(it, *c))
+		if c.Signature, c.By, err = sshsig.Sign(ctx, req.Key, it.Signers, c.Message(it.State.Item.ID)); err != nil {
+			return refuse(CodeHuman, "use a key that the base's "+gate.SignersPath+" lists", "nothing was signed: %v", err)
+		}
+		return vetted(it, *c)
+	}
+	identity, err := it.Repo.Identity()
+	if err != nil {
+		return err
+	}
+	c.Method, c.By = ledger.Terminal, identity.Email
+	if err := vetted(it, *c); err != nil {
+		return err
+	}
+	if e.options.Confirm == nil {
+		return refuse(CodeHuman, "a human runs it in their own terminal, or signs it with --sign", "to %s takes a confirmation typed at a terminal, and there is none here", c.Act)
+	}
+	if yes, err := e.options.Confirm(ctx, question(it, *c)); err != nil || !yes {
+		return refuse(CodeHuman, "", "not confirmed, so nothing was recorded")
+	}
+	return nil
+}
+
+func vetted(it *item.Item, c ledger.Consent) error {
+	if err := it.Vet(c); err != nil {
+		return refuse(CodeHuman, "the base branch's policy accepts "+strings.Join(it.Policy.Approvals.Accept, ", ")+"; --sign makes a signed one", "this would not count: %v", err)
+	}
+	return nil
+}
+
+// question shows the human what they are about to put their name to.
+func question(it *item.Item, c ledger.Consent) string {
+	lines := 0
+	for _, f := range it.Change {
+		lines += f.Lines
+	}
+	assessment := it.Assess()
+	text := []string{
+		fmt.Sprintf("%s: %s", it.State.Item.ID, it.State.Item.Title),
+		fmt.Sprintf("Tier %d. Change %s: %s in %s. The log is %s.", assessment.Tier, ledger.Short(c.Digests.Change),
+			md.Count(lines, "line", "lines"), md.Count(len(it.Diff.Files), "file", "files"), it.LogPath()),
+	}
+	for _, point := range slices.Concat(assessment.Floors, assessment.Concerns) {
+		text = append(text, "  - "+point)
+	}
+	return strings.Join(append(text, fmt.Sprintf("You are about to %s: %s.", c.Act, gate.Noun(c.Subject))), "\n")
+}

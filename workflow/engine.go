@@ -1,0 +1,148 @@
+// Package workflow walks a work item through its phases, and writes the execution log from what it
+// observed. An [Engine] has one method for each operation.
+//
+// An operation that is refused returns an [*Error] and changes nothing. One that ran and went badly,
+// such as a test that failed, returns a result whose Code says so.
+package workflow
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/specgate/specgate/adapters"
+	"github.com/specgate/specgate/adapters/claude"
+	"github.com/specgate/specgate/adapters/codex"
+	"github.com/specgate/specgate/adapters/cursor"
+	"github.com/specgate/specgate/adapters/gemini"
+	"github.com/specgate/specgate/adapters/opencode"
+	"github.com/specgate/specgate/workflow/internal/item"
+)
+
+// childMarker is set for the commands that the engine runs, which are no more a human than a harness is.
+const childMarker = "SPECGATE_ITEM"
+
+// Options configure an Engine. The zero value is silent, and has no human to ask.
+type Options struct {
+	// Output receives the output of tests as they run.
+	Output io.Writer
+	// Progress is told, in a line of text, what a long operation is doing.
+	Progress func(message string)
+	// Confirm puts a question to the human at the terminal. Without it, no terminal approval is possible.
+	Confirm func(ctx context.Context, question string) (bool, error)
+	// Harnesses are added to the built-in ones, and replace any of the same name.
+	Harnesses []adapters.Harness
+}
+
+// Engine performs operations on the repository that holds a folder. It keeps no state between
+// them, and is safe for concurrent use.
+type Engine struct {
+	dir       string
+	options   Options
+	harnesses []adapters.Harness
+}
+
+// NewEngine returns an engine that works in dir.
+func NewEngine(dir string, options Options) *Engine {
+	harnesses := slices.Clone(options.Harnesses)
+	for _, builtin := range []adapters.Harness{claude.New(), codex.New(), cursor.New(), gemini.New(), opencode.New()} {
+		if !slices.ContainsFunc(harnesses, func(h adapters.Harness) bool { return h.Profile().Name == builtin.Profile().Name }) {
+			harnesses = append(harnesses, builtin)
+		}
+	}
+	return &Engine{dir: dir, options: options, harnesses: harnesses}
+}
+
+// inWorkspace runs op on the repository, and makes whatever it fails with an *Error.
+func inWorkspace[T any](e *Engine, op func(*item.Workspace) (*T, error)) (*T, error) {
+	w, err := item.Open(e.dir)
+	if err != nil {
+		return nil, publicError(err)
+	}
+	defer w.Close()
+	result, err := op(w)
+	if err != nil {
+		return nil, publicError(err)
+	}
+	return result, nil
+}
+
+// view is the road of an operation that only reads an item: load, then judge.
+func view[T any](e *Engine, id string, options item.Options, op func(*item.Item) (*T, error)) (*T, error) {
+	return inWorkspace(e, func(w *item.Workspace) (*T, error) {
+		dir, err := w.Locate(id)
+		if err != nil {
+			return nil, err
+		}
+		it, err := w.Load(dir, options)
+		if err != nil {
+			return nil, err
+		}
+		return op(it)
+	})
+}
+
+// change is the road of an operation that changes an item. It loads the item under its lock; op
+// judges, acts and records; then the events are stored and the log is rendered.
+func (e *Engine) change(ctx context.Context, id string, options item.Options, op func(*item.Tx, *Result) error) (*Result, error) {
+	return inWorkspace(e, func(w *item.Workspace) (*Result, error) {
+		dir, err := w.Locate(id)
+		if err != nil {
+			return nil, err
+		}
+		tx, err := w.Begin(ctx, dir, options, e.actor(w))
+		if err != nil {
+			return nil, err
+		}
+		return finish(tx, op)
+	})
+}
+
+func finish(tx *item.Tx, op func(*item.Tx, *Result) error) (*Result, error) {
+	defer tx.Close()
+	result := &Result{}
+	if err := op(tx, result); err != nil {
+		return nil, err
+	}
+	if err := tx.Save(); err != nil {
+		return nil, err
+	}
+	result.Warnings = append(tx.Warnings, result.Warnings...)
+	result.Status = statusOf(tx.Item, result.own...)
+	return result, nil
+}
+
+// harnessAround names the harness, or the engine's own command, that this process runs inside.
+func (e *Engine) harnessAround() string {
+	for _, h := range e.harnesses {
+		if slices.ContainsFunc(h.Profile().EnvMarkers, func(name string) bool { return os.Getenv(name) != "" }) {
+			return h.Profile().Name
+		}
+	}
+	if os.Getenv(childMarker) != "" {
+		return "a command that specgate ran"
+	}
+	return ""
+}
+
+// actor names who is acting: the harness if there is one, else git's user.
+func (e *Engine) actor(w *item.Workspace) func() string {
+	return sync.OnceValue(func() string {
+		if harness := e.harnessAround(); harness != "" {
+			return harness
+		}
+		if identity, err := w.Repo.Identity(); err == nil {
+			return identity.Email
+		}
+		return "unknown"
+	})
+}
+
+func (e *Engine) progress(format string, args ...any) {
+	if e.options.Progress != nil {
+		e.options.Progress(fmt.Sprintf(format, args...))
+	}
+}

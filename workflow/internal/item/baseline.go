@@ -1,0 +1,123 @@
+package item
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"syscall"
+
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/runner"
+)
+
+// Baseline describes the current code, for a red.
+func (it *Item) Baseline() *ledger.Baseline {
+	scope := it.Scope()
+	b := &ledger.Baseline{Source: it.sourceDigest(), On: it.Base.MergeBase}
+	for _, f := range it.Diff.Files {
+		switch {
+		case scope.Test(f.Path):
+			content, _ := fs.ReadFile(it.FS, f.Path) // a deleted file is marked as empty
+			b.Tests = append(b.Tests, ledger.FileMark{Path: f.Path, Size: len(content), Hash: ledger.Hash(content)})
+		case scope.Code(f.Path):
+			b.On = ""
+		}
+	}
+	return b
+}
+
+func (it *Item) sourceDigest() string {
+	scope := it.Scope()
+	return it.Tree.Digest(func(file string) bool { return scope.Code(file) && !scope.Test(file) })
+}
+
+// Red returns the recorded failure of a command if it still says something: the code has changed
+// since, and the tests have not. Tests that were added, as a file or at the end of one, are no edit.
+func (it *Item) Red(command string) (red ledger.Red, lapsed bool) {
+	red, ok := it.State.Reds[ledger.Key(command)]
+	if !ok {
+		return ledger.Red{}, false
+	}
+	if it.State.Lost[red.Evidence] || red.Source == it.sourceDigest() {
+		return ledger.Red{}, true
+	}
+	for _, mark := range red.Tests {
+		if content, _ := fs.ReadFile(it.FS, mark.Path); len(content) < mark.Size || ledger.Hash(content[:mark.Size]) != mark.Hash {
+			return ledger.Red{}, true
+		}
+	}
+	for _, f := range it.Diff.Files {
+		marked := slices.ContainsFunc(red.Tests, func(m ledger.FileMark) bool { return m.Path == f.Path })
+		if it.Scope().Test(f.Path) && !marked && f.OldMode != 0 && (f.Binary || !bytes.HasPrefix(f.New(), f.Old())) {
+			return ledger.Red{}, true
+		}
+	}
+	return red, false
+}
+
+// TestChanges names the tests that the branch deletes, and those that it newly skips.
+func (it *Item) TestChanges() (deleted, skipped []string) {
+	var added []string
+	for _, f := range it.Diff.Files {
+		gone, off := runner.TestChanges(f.Path, f.Old(), f.New())
+		if len(gone) == 0 && f.NewMode == 0 && it.Scope().Test(f.Path) {
+			gone = []string{f.Path}
+		}
+		come, _ := runner.TestChanges(f.Path, f.New(), f.Old())
+		deleted, skipped, added = append(deleted, gone...), append(skipped, off...), append(added, come...)
+	}
+	// A test that went to another file is not deleted.
+	return slices.DeleteFunc(deleted, func(name string) bool { return slices.Contains(added, name) }), skipped
+}
+
+// Overlay makes the changed files for which include holds the same in dir as they are in the checkout.
+func (it *Item) Overlay(dir string, include func(file string) bool) error {
+	target, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer target.Close()
+	var files []string
+	for _, f := range it.Diff.Files {
+		if !include(f.Path) {
+			continue
+		}
+		if err := target.RemoveAll(f.Path); err != nil && !errors.Is(err, syscall.ENOTDIR) {
+			return err
+		}
+		if f.NewMode != 0 {
+			files = append(files, f.Path)
+		}
+	}
+	for _, file := range files {
+		if err := copyFile(it.root, target, file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func copyFile(from, to *os.Root, file string) error {
+	info, err := from.Lstat(file)
+	if err != nil || info.IsDir() {
+		return err
+	}
+	if err := to.MkdirAll(path.Dir(file), 0o777); err != nil {
+		return err
+	}
+	if info.Mode()&fs.ModeSymlink != 0 {
+		link, err := from.Readlink(file)
+		if err != nil {
+			return err
+		}
+		return to.Symlink(link, file)
+	}
+	data, err := from.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	return to.WriteFile(file, data, info.Mode().Perm())
+}

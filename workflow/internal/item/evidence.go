@@ -1,0 +1,92 @@
+package item
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/logdoc"
+)
+
+// Transcript starts the next evidence file. It is numbered under the lock, so call it after Unlocked.
+func (t *Tx) Transcript(kind, title, about string) *logdoc.Transcript {
+	t.numbered++
+	return logdoc.NewTranscript(fmt.Sprintf("%s/%02d-%s.md", evidenceDir, t.numbered, kind), title, about)
+}
+
+// Attach has Save write a transcript, and returns its entry for the event that refers to it.
+func (t *Tx) Attach(transcript *logdoc.Transcript) ledger.Evidence {
+	content, evidence := transcript.Finish()
+	t.evidence = append(t.evidence, file{path.Join(t.Dir, evidence.Path), content})
+	return evidence
+}
+
+// evidenceNumber returns the NN of a name of the form NN-kind.md, or 0.
+func evidenceNumber(name string) int {
+	digits, rest, _ := strings.Cut(name, "-")
+	number, err := strconv.Atoi(digits)
+	if err != nil || len(digits) < 2 || len(digits) > 7 || !strings.HasSuffix(rest, ".md") {
+		return 0
+	}
+	return number
+}
+
+// evidenceFiles lists the numbered files that are in the evidence folder, as an event would name them.
+func (it *Item) evidenceFiles() []string {
+	entries, _ := fs.ReadDir(it.FS, path.Join(it.Dir, evidenceDir)) // a missing file is reported by its event
+	var names []string
+	for _, e := range entries {
+		if evidenceNumber(e.Name()) > 0 {
+			names = append(names, evidenceDir+"/"+e.Name())
+		}
+	}
+	return names
+}
+
+func (it *Item) lastEvidenceNumber() int {
+	last := 0
+	for _, name := range it.evidenceFiles() {
+		last = max(last, evidenceNumber(path.Base(name)))
+	}
+	for _, e := range it.State.Evidence {
+		last = max(last, evidenceNumber(path.Base(e.Path)))
+	}
+	return last
+}
+
+// strayEvidence lists the files that look like the engine's, and that no event refers to. An adopted
+// folder may have had such files before; they come before the engine's first.
+func (it *Item) strayEvidence() []string {
+	known := make(map[string]bool, len(it.State.Evidence))
+	for _, e := range it.State.Evidence {
+		known[e.Path] = true
+	}
+	return slices.DeleteFunc(it.evidenceFiles(), func(name string) bool {
+		own := len(it.State.Evidence) > 0 && evidenceNumber(path.Base(name)) >= evidenceNumber(path.Base(it.State.Evidence[0].Path))
+		return known[name] || it.State.Item.Adopted && !own
+	})
+}
+
+// Damage is an evidence file that is not as it was written.
+type Damage struct {
+	Path    string
+	Removed bool
+}
+
+// DamagedEvidence checks each evidence file against its hash.
+func (it *Item) DamagedEvidence() []Damage {
+	var damaged []Damage
+	for _, e := range it.State.Evidence {
+		if it.State.Lost[e.Path] {
+			continue
+		}
+		if content, err := fs.ReadFile(it.FS, path.Join(it.Dir, e.Path)); err != nil || ledger.Hash(content) != e.Hash {
+			damaged = append(damaged, Damage{e.Path, err != nil})
+		}
+	}
+	return damaged
+}

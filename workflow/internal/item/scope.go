@@ -1,0 +1,121 @@
+package item
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/specgate/specgate/specdocs"
+	"github.com/specgate/specgate/workflow/internal/atomicfile"
+	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/living"
+	"github.com/specgate/specgate/workflow/internal/repo"
+)
+
+// evidenceDir is the folder, in an item's, that holds captured output.
+const evidenceDir = "evidence"
+
+// Scope sorts the repository's files by what they count for.
+type Scope struct {
+	Dir    string
+	Policy *config.Config
+}
+
+// Scope returns the item's scope.
+func (it *Item) Scope() Scope { return Scope{it.facts.Dir, it.facts.Policy} }
+
+func under(dir, file string) bool {
+	return len(file) > len(dir) && file[len(dir)] == '/' && file[:len(dir)] == dir
+}
+
+// paperwork reports whether a file is of a kind that a spec folder holds and no program is built from.
+func paperwork(file string) bool {
+	name := path.Base(file)
+	return strings.EqualFold(path.Ext(name), ".md") || name == ledger.FileName || atomicfile.IsTemp(name)
+}
+
+// Artifact reports whether runs may change a file. The policy's own files never are.
+func (s Scope) Artifact(file string) bool {
+	return s.Policy.Artifacts.Match(file) && !under(path.Dir(config.Path), file)
+}
+
+// Code reports whether a file is part of the code digest.
+func (s Scope) Code(file string) bool {
+	inDocs := under(s.Dir, file) || under(s.Policy.Specs, file) || under(s.Policy.Capabilities, file) || under(s.Policy.Decisions, file)
+	return (!inDocs || !paperwork(file)) && !s.Artifact(file)
+}
+
+// Test reports whether a file is one of the repository's tests.
+func (s Scope) Test(file string) bool { return s.Policy.Tests.Files.Match(file) }
+
+// Own reports whether a file is one of the item's documents, or one that the engine writes for any item.
+func (s Scope) Own(file string) bool {
+	if under(s.Dir, file) {
+		return paperwork(file)
+	}
+	name := path.Base(file)
+	engine := name == ledger.FileName || name == gate.LogName || path.Base(path.Dir(file)) == evidenceDir && evidenceNumber(name) > 0
+	return engine && under(s.Policy.Specs, file) || atomicfile.IsTemp(name)
+}
+
+// Measure returns the branch's own change from a commit to a tree, its artifacts, and its digest.
+func (s Scope) Measure(r *repo.Repo, from string, to *repo.Tree) (change *repo.Change, artifacts []string, digest string, err error) {
+	change, err = r.Diff(from, to, func(file string) bool {
+		if s.Own(file) {
+			return false
+		}
+		if s.Artifact(file) {
+			artifacts = append(artifacts, file)
+			return false
+		}
+		return true
+	})
+	if err != nil {
+		return nil, nil, "", err
+	}
+	return change, artifacts, change.Digest(func(file string, content []byte) []byte {
+		return living.Authored(s.Policy.Capabilities, s.Policy.Decisions, file, content)
+	}), nil
+}
+
+// measure scans the working tree, and takes the code and change digests.
+func (it *Item) measure() (err error) {
+	if it.Tree, err = it.Repo.Scan(); err != nil {
+		return err
+	}
+	scope, facts := it.Scope(), &it.facts
+	var artifacts []string
+	if it.Diff, artifacts, facts.Digests.Change, err = scope.Measure(it.Repo, it.Base.MergeBase, it.Tree); err != nil {
+		return err
+	}
+	facts.Digests.Code = it.Tree.Digest(scope.Code)
+	for _, f := range it.Diff.Files {
+		facts.Change = append(facts.Change, gate.ChangedFile{Path: f.Path, Lines: f.Added + f.Removed})
+	}
+	for _, file := range artifacts {
+		facts.Change = append(facts.Change, gate.ChangedFile{Path: file, Artifact: true})
+	}
+	facts.Uncommitted = slices.DeleteFunc(slices.Clone(it.Tree.Uncommitted()), func(file string) bool {
+		return scope.Own(file) || scope.Artifact(file) || slices.Contains(facts.State.Living, file)
+	})
+	it.Measured = true
+	return nil
+}
+
+// SpecDigest is the digest of what the author wrote in a spec's documents.
+func SpecDigest(spec *specdocs.Spec) string {
+	documents := slices.SortedFunc(slices.Values(spec.Documents), func(a, b *specdocs.Document) int { return strings.Compare(a.Path, b.Path) })
+	h := sha256.New()
+	for _, d := range documents {
+		if d.Role != specdocs.RoleLog {
+			text := d.Authored()
+			_, _ = fmt.Fprintf(h, "%s\x00%d\x00%s", strings.TrimPrefix(d.Path, spec.Dir+"/"), len(text), text)
+		}
+	}
+	return hex.EncodeToString(h.Sum(nil))
+}

@@ -1,0 +1,159 @@
+// Package item loads a work item from a checkout into a snapshot for the gates, and stores changes to
+// it so that a crash at any point loses nothing that was acknowledged.
+package item
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/specgate/specgate/workflow/internal/atomicfile"
+	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/redact"
+	"github.com/specgate/specgate/workflow/internal/repo"
+)
+
+// Error is a refusal that the user can do something about.
+type Error struct {
+	Message, Hint string
+	// Usage is set when the request is at fault, and not the state of the machine.
+	Usage bool
+	// Cause is a sentinel that the error matches, if any.
+	Cause error
+}
+
+func (e *Error) Error() string { return e.Message }
+
+func (e *Error) Unwrap() error { return e.Cause }
+
+// Workspace is a checkout, for the length of one operation.
+type Workspace struct {
+	Repo *repo.Repo
+	// FS reads the checkout, and follows no link out of it.
+	FS fs.FS
+	// Local is the checkout's own config. It says where things are; the policy is the base's.
+	Local *config.Config
+	// Redactor is built on first use.
+	Redactor func() *redact.Redactor
+
+	root *os.Root
+}
+
+// Open finds the repository that holds dir. The workspace must be closed.
+func Open(dir string) (*Workspace, error) {
+	r, err := repo.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(r.Root())
+	if err != nil {
+		return nil, err
+	}
+	w := &Workspace{Repo: r, FS: root.FS(), root: root}
+	w.Redactor = sync.OnceValue(func() *redact.Redactor {
+		home, _ := os.UserHomeDir() // with no home there is none to hide
+		return redact.New(os.Environ(), home, r.Root())
+	})
+	if w.Local, _, err = readConfig(w.FS, config.Path); err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+// Close releases the workspace.
+func (w *Workspace) Close() {
+	w.Repo.Close()
+	_ = w.root.Close()
+}
+
+// readConfig returns the config in fsys, or the defaults if there is none. Errors name it as label.
+func readConfig(fsys fs.FS, label string) (cfg *config.Config, found bool, err error) {
+	src, err := fs.ReadFile(fsys, config.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return config.Default(), false, nil
+	}
+	if err != nil {
+		return nil, false, &Error{Message: fmt.Sprintf("cannot read %s: %v", label, err), Hint: "make it a plain file inside the repository", Usage: true}
+	}
+	cfg, err = config.Parse(label, src)
+	return cfg, true, err
+}
+
+// DefaultBase is the base of an item that names none.
+func (w *Workspace) DefaultBase() (string, error) {
+	if w.Local.Base != "" {
+		return w.Local.Base, nil
+	}
+	return w.Repo.DefaultBase()
+}
+
+// Writable refuses while git is in the middle of something. It first finishes any commit of the
+// engine's own that a kill cut short.
+func (w *Workspace) Writable() error {
+	w.Repo.Recover()
+	switch operation := w.Repo.Operation(); operation {
+	case "":
+		return nil
+	case "conflict":
+		return &Error{Message: "the checkout has unresolved conflicts, so nothing is written", Hint: "resolve them and `git add` the files, then run this again"}
+	default:
+		return &Error{
+			Message: fmt.Sprintf("a git %s is in progress, so nothing is written", operation),
+			Hint:    fmt.Sprintf("finish it (`git %[1]s --continue`) or give it up (`git %[1]s --abort`), then run this again", operation),
+		}
+	}
+}
+
+// Abs returns the path on this machine of a path in the repository.
+func (w *Workspace) Abs(name string) string {
+	return filepath.Join(w.Repo.Root(), filepath.FromSlash(name))
+}
+
+// Exists reports whether anything, a broken link included, has that name.
+func (w *Workspace) Exists(name string) bool {
+	_, err := w.root.Lstat(filepath.FromSlash(name))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// Confine returns the real path of name, and refuses one that a link leads out of the repository.
+func (w *Workspace) Confine(name string) (string, error) {
+	root, err := filepath.EvalSymlinks(w.Repo.Root())
+	if err != nil {
+		return "", err
+	}
+	resolved, err := atomicfile.Resolve(w.Abs(name))
+	if err != nil {
+		return "", err
+	}
+	inside, err := filepath.Rel(root, resolved)
+	if first, _, _ := strings.Cut(filepath.ToSlash(inside), "/"); err != nil || !filepath.IsLocal(inside) || strings.EqualFold(first, ".git") {
+		return "", &Error{Message: name + " is reached through a link that leaves the checkout", Hint: "replace the link with a real file or folder", Usage: true}
+	}
+	return resolved, nil
+}
+
+// WriteFile replaces a file in the repository at once.
+func (w *Workspace) WriteFile(name string, data []byte) error {
+	file, err := w.Confine(name)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(file, data, 0o666)
+}
+
+// Commit commits paths, unless the config says never. Where only the commit is impossible, it
+// returns a warning in place of an error.
+func (w *Workspace) Commit(policy *config.Config, message string, paths ...string) (warning string, err error) {
+	if policy.Git.Commit == "never" || w.Local.Git.Commit == "never" {
+		return "", nil
+	}
+	if _, err = w.Repo.Commit(paths, message); errors.Is(err, repo.ErrCannotCommit) {
+		return fmt.Sprintf("recorded, but not committed: %v. Commit %s yourself", err, strings.Join(paths, " ")), nil
+	}
+	return "", err
+}

@@ -1,0 +1,181 @@
+package workflow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/specgate/specgate/workflow/internal/atomicfile"
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/repo"
+)
+
+// NewRequest starts a work item.
+type NewRequest struct {
+	ID    string
+	Title string
+	// Kind is "feature" (the default), "bugfix" or "chore".
+	Kind string
+	// Tasks is "list" (the default) for tasks.md, or "files" for one file a task.
+	Tasks  string
+	Ticket string
+	// Base is the branch that the change is measured from, if not the repository's default.
+	Base string
+	// NoBranch keeps the item on the current branch.
+	NoBranch bool
+}
+
+// New scaffolds an item on a branch of its own, and commits it.
+func (e *Engine) New(ctx context.Context, req NewRequest) (*Result, error) {
+	return inWorkspace(e, func(w *item.Workspace) (*Result, error) {
+		created, err := describe(w, req)
+		if err != nil {
+			return nil, err
+		}
+		dir := path.Join(w.Local.Specs, req.ID)
+		if err := checkFree(w, dir, created); err != nil {
+			return nil, err
+		}
+		return e.start(ctx, w, dir, created, req, func(tx *item.Tx, result *Result) error {
+			if _, err := tx.Scaffold(); err != nil {
+				return err
+			}
+			result.Message = fmt.Sprintf("Started %s in %s", req.ID, dir)
+			if branch := tx.State.Item.Branch; branch != "" {
+				result.Message += ", on branch " + branch
+			}
+			return tx.SaveAndCommit("start " + req.ID)
+		})
+	})
+}
+
+func describe(w *item.Workspace, req NewRequest) (created ledger.Created, err error) {
+	if err := checkID(req.ID); err != nil {
+		return created, err
+	}
+	created = ledger.Created{ID: req.ID, Kind: phase.Kind(cmp.Or(req.Kind, string(phase.Feature))), TaskFiles: req.Tasks == "files"}
+	if !slices.Contains([]phase.Kind{phase.Feature, phase.Bugfix, phase.Chore}, created.Kind) {
+		return created, refuse(CodeUsage, "use feature, bugfix or chore", "%q is not a kind of item", req.Kind)
+	}
+	if !slices.Contains([]string{"", "list", "files"}, req.Tasks) {
+		return created, refuse(CodeUsage, "use list or files", "%q is not a form of task list", req.Tasks)
+	}
+	if created.Title, err = optional(w, "--title", strings.Join(strings.Fields(req.Title), " ")); err == nil && created.Title == "" {
+		err = refuse(CodeUsage, "say in a few words what the item is for", "--title is missing")
+	}
+	if err != nil {
+		return created, err
+	}
+	if created.Ticket, err = optional(w, "--ticket", req.Ticket); err != nil {
+		return created, err
+	}
+	if req.Base == "" {
+		created.Base, err = w.DefaultBase()
+	} else {
+		created.Base, err = pinBase(w, req.Base)
+	}
+	return created, err
+}
+
+// pinBase turns a base that would move with HEAD into the commit that it names now.
+func pinBase(w *item.Workspace, ref string) (string, error) {
+	if strings.HasPrefix(ref, "HEAD") || strings.HasPrefix(ref, "@") || strings.ContainsAny(ref, "~^") {
+		return w.Repo.Resolve(ref)
+	}
+	return strings.TrimPrefix(ref, "refs/heads/"), nil
+}
+
+// checkID accepts what is safe as a folder's name on any system and as part of a ref.
+func checkID(id string) error {
+	const hint = "use up to 80 letters, digits, dots, dashes and underscores, beginning with a letter or a digit, such as issue-42"
+	for i, r := range id {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && (i == 0 || !strings.ContainsRune(".-_", r)) {
+			return refuse(CodeUsage, hint, "%q cannot be an id: it has %q at position %d", id, r, i+1)
+		}
+	}
+	if id == "" || len(id) > 80 {
+		return refuse(CodeUsage, hint, "an id cannot be %d bytes long", len(id))
+	}
+	if repo.ValidBranch(item.BranchPrefix+id) != nil {
+		return refuse(CodeUsage, hint+"; leave out .. and a final . or .lock", "%q cannot be an id: git would not take it in a branch's name", id)
+	}
+	return nil
+}
+
+// checkFree refuses an id that is in use here or on the base, in any letter case.
+func checkFree(w *item.Workspace, dir string, created ledger.Created) error {
+	head, err := w.Repo.Head()
+	if err != nil {
+		return err
+	}
+	base, err := w.Repo.Base(created.Base)
+	if err != nil {
+		return err
+	}
+	for _, fsys := range []fs.FS{w.FS, w.Repo.FS(head.Commit), w.Repo.FS(base.Tip)} {
+		entries, _ := fs.ReadDir(fsys, w.Local.Specs) // a folder that is not there has no items
+		for _, entry := range entries {
+			if name := path.Join(w.Local.Specs, entry.Name()); strings.EqualFold(entry.Name(), created.ID) && !emptyFolder(fsys, name) {
+				return refuse(CodeUsage, "choose another id; `specgate adopt` takes over a folder that has no ledger", "the id %s is in use: %s exists", created.ID, name)
+			}
+		}
+	}
+	if w.Repo.Ignored(path.Join(dir, ledger.FileName)) {
+		return refuse(CodeUsage, "take it out of .gitignore, or set `specs` in the config", "git ignores %s, so the item could not be committed", path.Join(dir, ledger.FileName))
+	}
+	return nil
+}
+
+// emptyFolder recognises what a `new` that was killed leaves behind.
+func emptyFolder(fsys fs.FS, dir string) bool {
+	entries, err := fs.ReadDir(fsys, dir)
+	return err == nil && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !atomicfile.IsTemp(e.Name()) })
+}
+
+// start gives a new or adopted item its branch and its first event, and then runs op on it.
+func (e *Engine) start(ctx context.Context, w *item.Workspace, dir string, created ledger.Created, req NewRequest, op func(*item.Tx, *Result) error) (*Result, error) {
+	if err := w.Writable(); err != nil {
+		return nil, err
+	}
+	head, err := w.Repo.Head()
+	if err != nil {
+		return nil, err
+	}
+	// Whatever can refuse the item has its say before the branch is made.
+	if err := w.Preflight(dir, created); err != nil {
+		return nil, err
+	}
+	var warnings []string
+	if created.Branch = head.Branch; !req.NoBranch && head.Branch != item.BranchPrefix+created.ID {
+		switch err := w.Repo.CreateBranch(item.BranchPrefix + created.ID); {
+		case errors.Is(err, repo.ErrCannotCommit):
+			warnings = append(warnings, fmt.Sprintf("the item has no branch of its own: %v", err))
+		case err != nil:
+			return nil, err
+		default:
+			created.Branch = item.BranchPrefix + created.ID
+		}
+	}
+	if created.Branch == created.Base {
+		created.Start = head.Commit
+	}
+	tx, err := w.Create(ctx, dir, created, e.actor(w))
+	if err != nil {
+		return nil, err
+	}
+	if tx.Warnings = warnings; tx.Base.MergeBase != head.Commit && tx.HasChange() && created.Branch != head.Branch {
+		tx.Warnings = append(tx.Warnings, fmt.Sprintf("the commits that %s has beyond %s count as this item's change; to stack on them, select with --base %s",
+			cmp.Or(head.Branch, "HEAD"), created.Base, gate.Quote(cmp.Or(head.Branch, head.Commit))))
+	}
+	w.Remember(created.Branch, dir)
+	return finish(tx, op)
+}

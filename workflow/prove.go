@@ -1,0 +1,141 @@
+package workflow
+
+import (
+	"context"
+	"slices"
+
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/logdoc"
+	"github.com/specgate/specgate/workflow/internal/runner"
+)
+
+// trial is what is known of one row without the change.
+type trial struct {
+	job job
+	// red is a `task red` that still stands. It is sure if the code was then the base's own; any
+	// other red could have been made by breaking the code.
+	red          ledger.Red
+	sure, lapsed bool
+	// earlier is the row's last verification, if that tried it on the same code and base.
+	earlier *ledger.RowRun
+	// base is its run on the merge base. control is the same with the whole change laid over, and
+	// shows that a failure came from the missing change and not from the bare worktree.
+	base, control *execution
+}
+
+// prove tries the rows that passed on the merge base: all of them if asked, else those with a red
+// that needs confirming.
+func (e *Engine) prove(ctx context.Context, it *item.Item, rows []job, runs []execution, all bool) ([]*trial, error) {
+	trials := make([]*trial, len(rows))
+	var due []*trial
+	for i, row := range rows {
+		t := &trial{job: row}
+		if trials[i] = t; !runs[i].OK() {
+			continue
+		}
+		t.red, t.lapsed = it.Red(row.command)
+		t.sure = t.red.On == it.Base.MergeBase
+		if !all {
+			t.earlier = earlierTrial(it, runs[i].Key)
+		}
+		if all || t.earlier == nil && t.red.Link != "" && !t.sure {
+			due = append(due, t)
+		}
+	}
+	if len(due) == 0 {
+		return trials, nil
+	}
+	return trials, e.tryOnBase(ctx, it, due)
+}
+
+func earlierTrial(it *item.Item, key string) *ledger.RowRun {
+	last := it.State.Verification
+	if last == nil || last.Data.Code != it.Digests.Code || last.Data.MergeBase != it.Base.MergeBase || len(it.State.Lost) > 0 {
+		return nil
+	}
+	if i := slices.IndexFunc(last.Data.Rows, func(r ledger.RowRun) bool { return r.Key == key && r.Base != nil }); i >= 0 {
+		return &last.Data.Rows[i]
+	}
+	return nil
+}
+
+func (e *Engine) tryOnBase(ctx context.Context, it *item.Item, due []*trial) error {
+	dir, remove, err := it.Repo.TempWorktree(ctx, it.Base.MergeBase)
+	if err != nil {
+		return err
+	}
+	defer remove()
+	stage := func(include func(string) bool, suffix string, keep func(*trial, *execution)) error {
+		if err := it.Overlay(dir, include); err != nil {
+			return err
+		}
+		if err := e.setUp(ctx, it, dir); err != nil {
+			return err
+		}
+		for _, t := range due {
+			x, err := e.execute(ctx, it, dir, job{t.job.name + suffix, t.job.command, t.job.timeout})
+			if err != nil {
+				return err
+			}
+			keep(t, &x)
+		}
+		return nil
+	}
+	if err := stage(it.Scope().Test, " on the base", func(t *trial, x *execution) { t.base = x }); err != nil {
+		return err
+	}
+	if due = slices.DeleteFunc(slices.Clone(due), func(t *trial) bool { return t.base.Outcome != runner.Fail }); len(due) == 0 {
+		return nil
+	}
+	return stage(func(string) bool { return true }, " on the base, with the change", func(t *trial, x *execution) { t.control = x })
+}
+
+// setUp runs the policy's setup command in a temporary worktree.
+func (e *Engine) setUp(ctx context.Context, it *item.Item, dir string) error {
+	if it.Policy.Tests.Setup == "" {
+		return nil
+	}
+	x, err := e.execute(ctx, it, dir, job{"setup", it.Policy.Tests.Setup, it.Policy.Tests.Timeout})
+	if err == nil && !x.OK() && x.Outcome != runner.NoTests {
+		err = refuse(CodeEnvironment, "mend tests.setup in the config; nothing was recorded", "in the temporary worktree, the setup command %s", gate.Failure(x.Run))
+	}
+	return err
+}
+
+// conclude says whether the row is proved, and adds the runs that decide that to the evidence.
+func (t *trial) conclude(run ledger.Run, transcript *logdoc.Transcript) ledger.RowRun {
+	row := ledger.RowRun{Run: run}
+	switch {
+	case t.earlier != nil:
+		row.Base, row.Without, row.Doubt = t.earlier.Base, t.earlier.Without, t.earlier.Doubt
+	case t.base != nil:
+		base := t.base.transcribe(transcript)
+		row.Base = &base
+		row.Without, row.Doubt = t.weigh(base)
+		if t.control != nil && !t.control.OK() {
+			t.control.transcribe(transcript)
+		}
+	case t.sure:
+		row.Without = t.red.Link
+	case t.lapsed:
+		row.Doubt = "has a red that lapsed: the test was edited since, or the code was not"
+	}
+	return row
+}
+
+func (t *trial) weigh(base ledger.Run) (without, doubt string) {
+	switch {
+	case base.OK():
+		return "", "also passes without the change"
+	case base.Outcome == runner.Fail && t.control.OK():
+		return base.Link, ""
+	case t.sure, base.Outcome == runner.BuildFailed && t.red.Link != "":
+		// New code has nothing to compile against on the base, so its red was taken on a stub.
+		return t.red.Link, ""
+	case base.Outcome == runner.Fail:
+		return "", "fails in a fresh checkout even with the change"
+	}
+	return "", gate.Failure(base) + " without the change"
+}

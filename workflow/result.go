@@ -1,0 +1,67 @@
+package workflow
+
+import (
+	"github.com/specgate/specgate/workflow/internal/gate"
+)
+
+// Level says whether a finding fails a check.
+type Level string
+
+// The levels. A note is work that is not done yet: it shuts its gate, but does not fail a check.
+const (
+	LevelError   Level = "error"
+	LevelWarning Level = "warning"
+	LevelNote    Level = "note"
+)
+
+// Finding is something that is unmet or wrong, with its place and what clears it.
+type Finding struct {
+	Rule    string `json:"rule"`
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	Column  int    `json:"column"`
+	Message string `json:"message"`
+	Hint    string `json:"hint"`
+	Level   Level  `json:"level"`
+}
+
+// Result is what an operation that changes an item did, and where that leaves the item.
+type Result struct {
+	Code     Code     `json:"code"`
+	Message  string   `json:"message"`
+	Warnings []string `json:"warnings,omitempty"`
+	// Runs are the commands that were run, and Reviews the reviewers that were asked.
+	Runs    []TestRun `json:"runs,omitempty"`
+	Reviews []Review  `json:"reviews,omitempty"`
+	Status
+
+	// own are the operation's own findings, which go before those of the gates.
+	own []gate.Finding
+}
+
+// TestRun is one run of a command.
+type TestRun struct {
+	Name    string `json:"name"`
+	Command string `json:"command"`
+	// Outcome is "pass", "fail", "no-tests", "build-failed", "timed-out" or "killed".
+	Outcome string  `json:"outcome"`
+	Seconds float64 `json:"seconds"`
+	Passed  int     `json:"passed"`
+	Failed  int     `json:"failed"`
+	Skipped int     `json:"skipped"`
+	// Proved is set when the command was also seen to fail without the change; Doubt says why not.
+	Proved   bool   `json:"proved,omitempty"`
+	Doubt    string `json:"doubt,omitempty"`
+	Evidence string `json:"evidence"`
+}
+
+func publicFindings(findings []gate.Finding) []Finding {
+	public := make([]Finding, len(findings))
+	for i, f := range findings {
+		public[i] = Finding{Rule: f.Rule, Path: f.Path, Line: max(f.Line, 1), Column: max(f.Column, 1), Message: f.Message, Hint: f.Hint, Level: LevelError}
+		if f.Pending {
+			public[i].Level = LevelNote
+		}
+	}
+	return public
+}

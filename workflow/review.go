@@ -1,0 +1,167 @@
+package workflow
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/md"
+	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/review"
+)
+
+// ReviewRequest asks for one round of review.
+type ReviewRequest struct {
+	Item string
+	// Kind is "critic", "design", "self" or "security".
+	Kind string
+	// None or Verdict make a self or security review the author's own report: no findings, or those
+	// in a JSON verdict. With neither, the configured critics give the security review.
+	None    bool
+	Verdict []byte
+}
+
+// Review is one reviewer's part in a round.
+type Review struct {
+	Reviewer string `json:"reviewer"`
+	// Outcome is "converged", "new-findings" or "unavailable". Reason says why it was unavailable.
+	Outcome  string          `json:"outcome"`
+	Reason   string          `json:"reason,omitempty"`
+	Findings []ReviewFinding `json:"findings"`
+}
+
+// Review runs or records a round. Its Code is CodeOK if the round converged.
+func (e *Engine) Review(ctx context.Context, req ReviewRequest) (*Result, error) {
+	kind, own := ledger.ReviewKind(req.Kind), req.None || req.Verdict != nil
+	switch {
+	case !slices.Contains([]ledger.ReviewKind{ledger.CriticReview, ledger.DesignReview, ledger.SelfReview, ledger.SecurityReview}, kind):
+		return nil, refuse(CodeUsage, "use critic, design, self or security", "%q is not a kind of review", req.Kind)
+	case req.None && req.Verdict != nil:
+		return nil, refuse(CodeUsage, "give one of them", "--none and --findings contradict each other")
+	case own && (kind == ledger.CriticReview || kind == ledger.DesignReview):
+		return nil, refuse(CodeUsage, "run it with no flag", "a %s review is run by the engine, and cannot be reported", kind)
+	}
+	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) error {
+		if err := mayReview(tx.Item, kind); err != nil {
+			return err
+		}
+		round := ledger.Reviewed{Kind: kind, Digests: tx.Digests, BlockAt: ledger.Severity(tx.Policy.Reviews.BlockAt)}
+		var outputs []string
+		var err error
+		switch critics := tx.Critics(kind); {
+		case own:
+			outputs, err = e.ownReport(tx, &round, req)
+		case kind != ledger.SelfReview && len(critics) > 0:
+			outputs, err = e.askCritics(ctx, tx, &round, critics, result)
+		case kind == ledger.CriticReview:
+			result.Message = "No critic is configured, and the log says so"
+			return nil
+		case kind == ledger.DesignReview:
+			err = refuse(CodeUsage, "add one under reviews.critics in "+config.Path+" on the base branch", "no critic is configured that can review a design")
+		default:
+			err = refuse(CodeUsage, fmt.Sprintf("review your diff, then run `specgate review %s --none`, or `--findings FILE`", kind), "the %s review is yours to give here", kind)
+		}
+		if err == nil {
+			recordRound(tx, round, outputs, result)
+		}
+		return err
+	})
+}
+
+func mayReview(it *item.Item, kind ledger.ReviewKind) error {
+	if err := requireOpen(it); err != nil {
+		return err
+	}
+	if f := it.Escalated(); f != nil {
+		return unmet([]gate.Finding{*f}, "no further round is run until a human has looked")
+	}
+	if kind != ledger.DesignReview {
+		return requireBuilding(it, "a review")
+	}
+	if !it.Route.Takes(phase.Design) || it.Route.Before(it.Phase(), phase.Design) {
+		return refuse(CodeUnmet, "run `specgate next`", "there is no design to review in %s", it.Phase())
+	}
+	findings := slices.DeleteFunc(gate.Judge(it.Snapshot, phase.Design), func(f gate.Finding) bool {
+		return f.Human || f.Rule == gate.RuleCustomGate || f.Rule == gate.RuleDesignReview || f.Rule == gate.RuleFindingOpen
+	})
+	if len(findings) > 0 {
+		return unmet(findings, "the design is not ready for review")
+	}
+	return nil
+}
+
+func (e *Engine) ownReport(tx *item.Tx, round *ledger.Reviewed, req ReviewRequest) (outputs []string, err error) {
+	var findings []review.Finding
+	if !req.None {
+		if findings, err = review.ParseVerdict(string(req.Verdict)); err != nil {
+			return nil, refuse(CodeUsage, `write it as {"findings":[{"severity":"major","path":"a.go","line":1,"summary":"..."}]}`, "the findings cannot be read: %v", err)
+		}
+	}
+	round.Reports = []ledger.Report{{Reviewer: e.actor(tx.Workspace)(), Reported: true, Findings: raised(tx.Item, findings)}}
+	return []string{""}, nil
+}
+
+func raised(it *item.Item, findings []review.Finding) []ledger.Raised {
+	var all []ledger.Raised
+	for _, f := range findings {
+		all = append(all, ledger.Raised{Severity: ledger.Severity(f.Severity), Path: it.Redactor().String(f.Path), Line: f.Line, Summary: it.Redactor().String(f.Summary)})
+	}
+	return all
+}
+
+func recordRound(tx *item.Tx, round ledger.Reviewed, outputs []string, result *Result) {
+	tx.Number(&round)
+	about := fmt.Sprintf("Of spec %s and change %s.", ledger.Short(round.Digests.Spec), ledger.Short(round.Digests.Change))
+	transcript := tx.Transcript(string(round.Kind), fmt.Sprintf("A %s review", round.Kind), about)
+	for i, report := range round.Reports {
+		round.Reports[i].Link = transcript.Report(report, outputs[i])
+	}
+	round.Evidence = tx.Attach(transcript)
+	tx.Record(round)
+
+	blocking, missing, counted := 0, 0, 0
+	for _, report := range round.Reports {
+		public, open := publicReview(tx.Item, report)
+		result.Reviews, blocking = append(result.Reviews, public), blocking+open
+		result.Warnings = append(result.Warnings, report.Warnings...)
+		if report.Unavailable == "" {
+			counted++
+		} else if !report.Optional && !tx.Waived(ledger.CriticSubject(round.Kind, report.Critic)) {
+			missing++
+		}
+	}
+	switch {
+	case round.Escalation != "":
+		result.Code, result.Message = CodeHuman, "The review is escalated: "+round.Escalation
+	case blocking > 0:
+		result.Code, result.Message = CodeUnmet, "The review has "+md.Count(blocking, "blocking finding", "blocking findings")
+	case len(result.own) > 0:
+		result.Code, result.Message = CodeUnmet, "The round is void: the working tree changed while it ran"
+	case missing > 0, counted == 0 && round.Kind != ledger.CriticReview:
+		result.Code, result.Message = CodeEnvironment, "The review did not converge: a critic was unavailable, which never counts"
+	case counted == 0:
+		result.Message = "No critic was available, and none is required"
+	default:
+		result.Message = fmt.Sprintf("The %s review converged", round.Kind)
+	}
+}
+
+func publicReview(it *item.Item, report ledger.Report) (public Review, blocking int) {
+	public = Review{Reviewer: report.Reviewer, Outcome: "converged", Reason: report.Unavailable, Findings: []ReviewFinding{}}
+	for _, r := range report.Findings {
+		f := publicReviewFinding(it, it.State.Finding(r.ID))
+		if public.Findings = append(public.Findings, f); f.Blocking && f.Status == "open" {
+			blocking++
+		}
+	}
+	if report.Unavailable != "" {
+		public.Outcome = "unavailable"
+	} else if blocking > 0 {
+		public.Outcome = "new-findings"
+	}
+	return public, blocking
+}

@@ -1,0 +1,123 @@
+package workflow
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+// SelectRequest chooses an item's tier and phases.
+type SelectRequest struct {
+	Item string
+	// Tier is 1 to 5. Zero keeps the selected tier, or takes the policy's default.
+	Tier   int
+	Reason string
+	// Skip gives the reason for each phase that is left out, and With names the opt-in phases. After
+	// phase-selection they add to the earlier choice.
+	Skip map[string]string
+	With []string
+	// Base replaces the branch that the change is measured from.
+	Base string
+}
+
+// Select records the tier and the phases. A tier goes down only after a human's waiver.
+func (e *Engine) Select(ctx context.Context, req SelectRequest) (*Result, error) {
+	if req.Tier < 0 || req.Tier > 5 {
+		return nil, refuse(CodeUsage, "choose one from 1 to 5", "there is no tier %d", req.Tier)
+	}
+	return e.change(ctx, req.Item, item.Options{Base: req.Base}, func(tx *item.Tx, result *Result) error {
+		if err := requireOpen(tx.Item); err != nil {
+			return err
+		}
+		selected, err := selection(tx.Item, req)
+		if err != nil {
+			return err
+		}
+		if selected.Tier < tx.SelectedTier() && !tx.MayLowerTier() {
+			return refuse(CodeHuman, "a human runs `specgate waive tier --reason \"<why>\"`; then select again", "tier %d was selected, and only a human can lower it", tx.SelectedTier())
+		}
+		tx.Record(selected)
+		result.Message = fmt.Sprintf("Selected tier %d", selected.Tier)
+		_, err = tx.Scaffold()
+		return err
+	})
+}
+
+func selection(it *item.Item, req SelectRequest) (selected ledger.Selected, err error) {
+	earlier := it.State.Selection()
+	selected = ledger.Selected{Tier: cmp.Or(req.Tier, it.SelectedTier()), Base: earlier.Base}
+	if selected.Reason, err = required(it.Workspace, "--reason", req.Reason); err != nil {
+		return selected, err
+	}
+	if req.Base != "" {
+		if selected.Base, err = pinBase(it.Workspace, req.Base); err != nil {
+			return selected, err
+		}
+		if strings.TrimPrefix(selected.Base, "origin/") == it.Head.Branch {
+			return selected, refuse(CodeUsage, "name the branch that this one will be merged into", "%s cannot be its own base", it.Head.Branch)
+		}
+	}
+	if it.Phase() != phase.Selection {
+		selected.Skips, selected.With = slices.Clone(earlier.Skips), slices.Clone(earlier.With)
+	}
+	for _, name := range slices.Sorted(maps.Keys(req.Skip)) {
+		if err := addSkip(it, &selected, phase.Name(name), req.Skip[name]); err != nil {
+			return selected, err
+		}
+	}
+	slices.SortFunc(selected.Skips, func(a, b ledger.Skip) int { return it.Route.Plan.Index(a.Phase) - it.Route.Plan.Index(b.Phase) })
+	for _, name := range req.With {
+		if err := addOptIn(it, &selected, phase.Name(name)); err != nil {
+			return selected, err
+		}
+	}
+	return selected, nil
+}
+
+func addSkip(it *item.Item, selected *ledger.Selected, name phase.Name, reason string) error {
+	skippable := it.Route.Plan.Names(func(p phase.Phase) bool { return p.Document != "" })
+	switch {
+	case len(skippable) == 0:
+		return refuse(CodeUsage, "leave --skip out", "a chore has no phase that can be skipped")
+	case !slices.Contains(skippable, string(name)):
+		return refuse(CodeUsage, "these can: "+strings.Join(skippable, ", "), "%q is not a phase that can be skipped", name)
+	case it.Route.Takes(name) && it.Route.Before(name, it.Phase()):
+		return refuse(CodeUnmet, fmt.Sprintf("go back first, with `specgate reopen %s --reason \"<why>\"`", name), "%s has been passed, and its document is in force", name)
+	}
+	reason, err := required(it.Workspace, "the reason in --skip "+string(name)+"=REASON", reason)
+	selected.Skips = append(slices.DeleteFunc(selected.Skips, func(s ledger.Skip) bool { return s.Phase == name }), ledger.Skip{Phase: name, Reason: reason})
+	return err
+}
+
+func addOptIn(it *item.Item, selected *ledger.Selected, name phase.Name) error {
+	offered := it.Route.Plan.Names(func(p phase.Phase) bool { return p.OptIn })
+	if it.Route.Plan.Index(phase.Design) >= 0 {
+		offered = append(offered, string(phase.DesignCritic))
+	}
+	needs := name
+	if name == phase.DesignCritic {
+		needs = phase.Design
+	}
+	switch {
+	case len(offered) == 0:
+		return refuse(CodeUsage, "leave --with out", "a chore has no opt-in phase")
+	case !slices.Contains(offered, string(name)):
+		return refuse(CodeUsage, "these are: "+strings.Join(offered, ", "), "%q is not an opt-in phase", name)
+	case slices.ContainsFunc(selected.Skips, func(s ledger.Skip) bool { return s.Phase == needs }):
+		return refuse(CodeUsage, "leave one of the two out", "%s cannot be selected while %s is skipped", name, needs)
+	case name == phase.DesignCritic && len(it.Critics(ledger.DesignReview)) == 0:
+		return refuse(CodeUsage, "add a harness or a verdict command under reviews.critics in "+config.Path+" on the base branch", "no critic is configured that can review a design")
+	}
+	if !slices.Contains(selected.With, name) {
+		selected.With = append(selected.With, name)
+	}
+	return nil
+}
