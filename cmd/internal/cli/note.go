@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/specgate/specgate/workflow"
+)
+
+func (a *app) noteCommand() *cobra.Command {
+	var req workflow.NoteRequest
+	cmd := &cobra.Command{
+		Use:     "note TITLE",
+		Short:   "Add a progress entry to the log, in your own words",
+		Example: `  specgate note "the parser" --did "read both forms" --next "the error messages"`,
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			req.Item, req.Title = a.item, args[0]
+			return a.result(a.engine().Note(cmd.Context(), req))
+		},
+	}
+	cmd.Flags().StringVar(&req.Did, "did", "", "what was done")
+	cmd.Flags().StringVar(&req.Next, "next", "", "what comes next")
+	cmd.Flags().StringVar(&req.Blockers, "blockers", "", "what is in the way")
+	return cmd
+}
+
+func (a *app) docsCommand() *cobra.Command {
+	var changed string
+	cmd := &cobra.Command{
+		Use:     "docs --changed TEXT",
+		Short:   "Say what user-facing documentation changed, or why none did",
+		Example: `  specgate docs --changed "README: the new --csv flag"`,
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.result(a.engine().Docs(cmd.Context(), workflow.DocsRequest{Item: a.item, Changed: changed}))
+		},
+	}
+	cmd.Flags().StringVar(&changed, "changed", "", "what changed, or why nothing had to")
+	return cmd
+}

@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// commandGroup is a heading in the help, with its commands.
+type commandGroup struct {
+	title    string
+	commands []*cobra.Command
+}
+
+// groups lists every command, one to a line.
+func (a *app) groups() []commandGroup {
+	return []commandGroup{
+		{"An item", []*cobra.Command{
+			a.newCommand(),
+			a.nextCommand(),
+			a.selectCommand(),
+			a.advanceCommand(),
+			a.noteCommand(),
+			a.reopenCommand(),
+			a.abandonCommand(),
+		}},
+		{"Work", []*cobra.Command{
+			a.taskCommand(),
+			a.verifyCommand(),
+		}},
+		{"Review", []*cobra.Command{
+			a.reviewCommand(),
+			a.findingCommand(),
+			a.approveCommand(),
+			a.rejectCommand(),
+			a.waiveCommand(),
+		}},
+		{"Living docs", []*cobra.Command{
+			a.capabilityCommand(),
+			a.docsCommand(),
+		}},
+		{"Reading", []*cobra.Command{
+			a.statusCommand(),
+			a.checkCommand(),
+		}},
+		{"Setting up", []*cobra.Command{
+			a.initCommand(),
+			a.templateCommand(),
+			a.demoCommand(),
+		}},
+	}
+}
+
+func init() { cobra.EnableCommandSorting = false }
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "specgate",
+		Short: "Walk a work item through a spec workflow, with a log of what was observed",
+		Long: `specgate walks a work item through a Markdown spec workflow. It runs the tests and the
+critics itself, ties each result to the code, and writes the execution log from what it saw.
+
+Exit codes: 0 fine; 1 a gate is unmet or a test failed; 2 usage or configuration;
+3 only a human can go on; 4 the environment is at fault.`,
+		Example: `  specgate demo
+  specgate init
+  specgate new issue-42 --title "Export invoices as CSV"
+  specgate next`,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: func(*cobra.Command, []string) error { return a.checkDir() },
+	}
+	flags := root.PersistentFlags()
+	flags.StringVarP(&a.dir, "directory", "C", ".", "run as if started in `DIR`")
+	flags.StringVar(&a.item, "item", "", "the work item's `ID` (default: the current branch's)")
+	flags.BoolVar(&a.json, "json", false, "print one JSON object, errors included")
+	for _, group := range a.groups() {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
+	}
+	return root
+}
+
+func (a *app) checkDir() error {
+	if info, err := os.Stat(a.dir); err != nil || !info.IsDir() {
+		return usage("give -C a folder that exists", "%s is not a folder", a.dir)
+	}
+	return nil
+}
+
+// path resolves a path from the command line, which starts at -C.
+func (a *app) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(a.dir, name)
+}
+
+// parent returns a command that only holds others, and is a usage error on its own.
+func parent(use, short string, children ...*cobra.Command) *cobra.Command {
+	var names, examples []string
+	for _, child := range children {
+		example, _, _ := strings.Cut(child.Example, "\n")
+		names, examples = append(names, child.Name()), append(examples, example)
+	}
+	cmd := &cobra.Command{
+		Use:     use,
+		Short:   short,
+		Example: strings.Join(examples, "\n"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			hint := "use one of " + strings.Join(names, ", ")
+			if len(args) == 0 {
+				return usage(hint, "`%s` needs a subcommand", cmd.CommandPath())
+			}
+			return usage(hint, "`%s` has no subcommand %q", cmd.CommandPath(), args[0])
+		},
+	}
+	cmd.AddCommand(children...)
+	return cmd
+}
+
+// first returns the first argument, or "".
+func first(args []string) string {
+	if len(args) == 0 {
+		return ""
+	}
+	return args[0]
+}
+
+// pairs reads repeated NAME=TEXT flags.
+func pairs(flag, form string, values []string) (map[string]string, error) {
+	read := map[string]string{}
+	for _, value := range values {
+		name, text, ok := strings.Cut(value, "=")
+		if !ok {
+			return nil, usage("write it as "+flag+" "+form, "%s %s has no = and no text", flag, value)
+		}
+		read[strings.TrimSpace(name)] = text
+	}
+	return read, nil
+}

@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/specgate/specgate/workflow"
+)
+
+func (a *app) selectCommand() *cobra.Command {
+	var req workflow.SelectRequest
+	var skips []string
+	cmd := &cobra.Command{
+		Use:   "select --tier N --reason REASON",
+		Short: "Choose the risk tier and the phases",
+		Long: `Choose the risk tier and the phases. Tiers 1 and 2 need no human; 3 needs a human's approval of
+the change; 4 a named security sign-off too; 5 an approval of the spec as well. The diff can
+raise the tier, and only a human can lower it.`,
+		Example: `  specgate select --tier 3 --reason "changes the public API"
+  specgate select --tier 2 --reason "one function" --skip design=small --skip test-planning=small --skip tasks-breakdown=small
+  specgate select --tier 4 --reason "new login flow" --with design-critic-review`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if cmd.Flags().Changed("tier") && req.Tier == 0 {
+				return usage("choose one from 1 to 5", "there is no tier 0")
+			}
+			if req.Skip, err = pairs("--skip", "PHASE=REASON", skips); err != nil {
+				return err
+			}
+			req.Item = a.item
+			return a.result(a.engine().Select(cmd.Context(), req))
+		},
+	}
+	flags := cmd.Flags()
+	flags.IntVar(&req.Tier, "tier", 0, "the risk tier, 1 to 5 (default: the policy's)")
+	flags.StringVar(&req.Reason, "reason", "", "why this tier")
+	flags.StringArrayVar(&skips, "skip", nil, "leave a phase out, as `PHASE=REASON`")
+	flags.StringArrayVar(&req.With, "with", nil, "add an opt-in `PHASE`: brainstorming, design-critic-review or the repository's own")
+	flags.StringVar(&req.Base, "base", "", "the `REF` that the change is measured from")
+	return cmd
+}

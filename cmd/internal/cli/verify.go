@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/specgate/specgate/workflow"
+)
+
+func (a *app) verifyCommand() *cobra.Command {
+	var req workflow.VerifyRequest
+	var reports []string
+	cmd := &cobra.Command{
+		Use:   "verify",
+		Short: "Run every test and repository check on the current code",
+		Example: `  specgate verify
+  specgate verify --prove
+  specgate verify --report T4="opened the page on a phone; the table scrolls"`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if req.Reports, err = pairs("--report", "ROW=TEXT", reports); err != nil {
+				return err
+			}
+			req.Item = a.item
+			return a.result(a.engine().Verify(cmd.Context(), req))
+		},
+	}
+	cmd.Flags().BoolVar(&req.Prove, "prove", false, "also run each row without the change, in a temporary worktree")
+	cmd.Flags().StringArrayVar(&reports, "report", nil, "your account of a manual row, as `ROW=TEXT`")
+	return cmd
+}

@@ -1,0 +1,98 @@
+// Package term writes to a terminal, or to whatever stands in its place, so that text from a
+// repository stays text.
+package term
+
+import (
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Line makes text one line with no power over a terminal: white space is folded, and other control
+// characters are shown as U+FFFD.
+func Line(text string) string { return Text(strings.Join(strings.Fields(text), " ")) }
+
+// Text is Line for text that keeps its lines and its indentation.
+func Text(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || r == '\t':
+			return r
+		case r == '\r':
+			return -1
+		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+			return utf8.RuneError
+		}
+		return r
+	}, text)
+}
+
+// Clip shortens text to at most n characters.
+func Clip(text string, n int) string {
+	if runes := []rune(text); len(runes) > n {
+		return string(runes[:n-1]) + "…"
+	}
+	return text
+}
+
+// Gutter passes on another program's output, set off by a margin and without its escape sequences.
+// The margin also keeps a line from being read as a command by a CI runner.
+type Gutter struct {
+	Out io.Writer
+
+	state   gutterState
+	midLine bool
+	buf     []byte
+}
+
+type gutterState int
+
+const (
+	inText gutterState = iota
+	afterEscape
+	inSequence // ESC [ …, which a final byte ends
+	inString   // ESC ] … and its kin, which BEL, ESC or the line's end ends
+)
+
+const margin = "  | "
+
+func (g *Gutter) Write(p []byte) (int, error) {
+	g.buf = g.buf[:0]
+	for _, b := range p {
+		if g.state != inText || b < ' ' && b != '\n' && b != '\t' || b == 0x7f {
+			if g.state = g.state.next(b); b != '\n' {
+				continue
+			}
+		}
+		if !g.midLine {
+			g.buf = append(g.buf, margin...)
+		}
+		g.buf, g.midLine = append(g.buf, b), b != '\n'
+	}
+	_, err := g.Out.Write(g.buf)
+	return len(p), err
+}
+
+func (s gutterState) next(b byte) gutterState {
+	switch {
+	case b == 0x1b:
+		return afterEscape
+	case b == '\n':
+		return inText
+	case s == afterEscape && b == '[':
+		return inSequence
+	case s == afterEscape && strings.IndexByte("]P^_X", b) >= 0:
+		return inString
+	case s == inSequence && b < '@', s == inString && b != '\a':
+		return s
+	}
+	return inText
+}
+
+// EndLine finishes a line that the program left open.
+func (g *Gutter) EndLine() {
+	if g.state = inText; g.midLine {
+		_, _ = g.Write([]byte("\n")) // a terminal that has gone needs no newline
+	}
+}

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+// project unpacks testdata/project.txtar around the script's own files, and commits $WORK/repo on
+// main. It is called from within that folder.
+func projectCommand(ts *testscript.TestScript, neg bool, args []string) {
+	need(ts, !neg && len(args) == 0, "project")
+	archive, err := txtar.ParseFile("testdata/project.txtar")
+	ts.Check(err)
+	for _, f := range archive.Files {
+		name := ts.Getenv("WORK") + "/" + f.Name
+		if _, err := os.Stat(name); err != nil {
+			writeFile(ts, name, string(f.Data))
+		}
+	}
+	ts.Check(ts.Exec("git", "init", "-q"))
+	commitCommand(ts, false, nil)
+}
+
+// stages are the honest way through the project's item, "greet". Each is a shell script that ends
+// where its name says; at "reviewed", only approvals and the last advance are left.
+var stages = [][2]string{
+	{"phase-selection", `specgate new greet --title "Greet by name" --kind "${KIND:-feature}"`},
+	{"implementation", `specgate select --tier "${TIER:-2}" --reason "one script"
+		cp "$WORK"/spec/*.md docs/specs/greet/
+		if [ "$KIND" = bugfix ]; then mv docs/specs/greet/requirements.md docs/specs/greet/bugfix.md; fi
+		specgate advance`},
+	{"verification", `cp -R "$WORK"/change/. .
+		git add greet.sh tests && git commit -q -m "Greet by name"
+		specgate task done 1 && specgate task done 2
+		specgate advance`},
+	{"needs-review", `specgate verify ${KIND:+--prove} && specgate advance`},
+	{"reviewed", `specgate capability none --reason "none is written down"
+		specgate docs --changed "there are none"
+		specgate review self --none && specgate review critic && specgate review security --none`},
+	{"complete", `specgate advance`},
+}
+
+// reach STAGE takes the project's item on from the stage that it last reached. $TIER and $KIND
+// choose its tier (default 2) and kind.
+func reachCommand(ts *testscript.TestScript, neg bool, args []string) {
+	index := func(name string) int { return slices.IndexFunc(stages, func(s [2]string) bool { return s[0] == name }) }
+	need(ts, !neg && len(args) == 1 && index(args[0]) > index(ts.Getenv("REACHED")), "reach STAGE, which is a later one")
+	for _, stage := range stages[index(ts.Getenv("REACHED"))+1 : index(args[0])+1] {
+		ts.Check(ts.Exec("sh", "-ec", strings.ReplaceAll(stage[1], " && ", "\n")))
+	}
+	ts.Setenv("REACHED", args[0])
+}
