@@ -15,6 +15,7 @@ func seed(f *testing.F) {
 	}
 	f.Add(handKeptLog)
 	f.Add(aliasBomb())
+	f.Add("---\n a: 1\n0\n---")
 }
 
 func FuzzParse(f *testing.F) {

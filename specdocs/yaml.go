@@ -1,7 +1,10 @@
 package specdocs
 
 import (
-	"fmt"
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
 	"regexp"
 	"strconv"
 	"strings"
@@ -15,12 +18,19 @@ var yamlErrorLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 // decode reads nodes and follows an alias by one step, so an alias bomb never expands.
 func (f *frontMatter) decode(text string) error {
 	var root yaml.Node
-	if err := yaml.Unmarshal(untab(text), &root); err != nil || len(root.Content) == 0 {
+	decoder := yaml.NewDecoder(bytes.NewReader(untab(text)))
+	if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
+		return nil
+	} else if err != nil {
 		return err
+	}
+	// The decoder stops without a word at a line that is indented less than the first.
+	if err := decoder.Decode(&yaml.Node{}); !errors.Is(err, io.EOF) {
+		return cmp.Or(err, errors.New("it has more than one document"))
 	}
 	mapping := root.Content[0]
 	if mapping.Kind != yaml.MappingNode {
-		return fmt.Errorf("it is not a list of keys and values")
+		return errors.New("it is not a list of keys and values")
 	}
 	decoded := map[*yaml.Node][]string{}
 	for i := 0; i+1 < len(mapping.Content); i += 2 {
