@@ -7,9 +7,16 @@ import (
 	"github.com/specgate/specgate/workflow/internal/item"
 )
 
-// CheckRequest says what to check.
+// CheckRequest says what to check. With nothing set, that is the current branch's item.
 type CheckRequest struct {
 	Item string
+	// Paths are spec folders of any layout, files in them, or folders to search. All searches the
+	// whole repository. Neither needs a repository or a config.
+	Paths []string
+	All   bool
+	// Base checks the branch as a pull request into that ref, and Rerun also runs its tests again.
+	Base  string
+	Rerun bool
 }
 
 // CheckResult is what a check found. Its Code is CodeOK unless a finding is an error.
@@ -22,7 +29,18 @@ type CheckResult struct {
 
 // Check judges an item's gates, and its log and evidence against its ledger. Work that is simply not
 // done yet is a note, and does not fail it.
-func (e *Engine) Check(_ context.Context, req CheckRequest) (*CheckResult, error) {
+func (e *Engine) Check(ctx context.Context, req CheckRequest) (*CheckResult, error) {
+	if req.Rerun && req.Base == "" {
+		return nil, refuse(CodeUsage, "add --base REF, the branch that the pull request goes into", "--rerun needs a base to take the policy from")
+	}
+	return e.checkBranch(ctx, req)
+}
+
+// checkBranch checks the item that is named, or else the branch's.
+func (e *Engine) checkBranch(_ context.Context, req CheckRequest) (*CheckResult, error) {
+	if req.Base != "" {
+		return nil, refuse(CodeUsage, "leave --base out", "this build cannot check against a base")
+	}
 	return view(e, req.Item, item.Options{}, func(it *item.Item) (*CheckResult, error) {
 		return checkResult(1, checkItem(it)), nil
 	})

@@ -7,7 +7,8 @@ import (
 )
 
 func (a *app) checkCommand() *cobra.Command {
-	return &cobra.Command{
+	var req workflow.CheckRequest
+	cmd := &cobra.Command{
 		Use:   "check",
 		Short: "Check an item's gates, and its log and evidence against its ledger",
 		Long: `Check an item's gates, and its log and evidence against its ledger. It fails on what is
@@ -15,9 +16,14 @@ wrong; work that is simply not done yet is listed, and does not fail it.`,
 		Example: "  specgate check",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.checked(a.engine().Check(cmd.Context(), workflow.CheckRequest{Item: a.item}))
+			req.Item = a.item
+			return a.checked(a.engine().Check(cmd.Context(), req))
 		},
 	}
+	flags := cmd.Flags()
+	flags.StringVar(&req.Base, "base", "", "check the branch as a pull request into `REF`, under that branch's policy")
+	flags.BoolVar(&req.Rerun, "rerun", false, "with --base, run the tests again")
+	return cmd
 }
 
 func (a *app) checked(r *workflow.CheckResult, err error) error {
