@@ -31,7 +31,7 @@ func hasStatus(err error, status int) bool {
 }
 
 func (c *Client) explain(doing string, err error, attempt int) *Error {
-	resp, said := answer(err)
+	resp, said := answer(err) //nolint:bodyclose // go-github has closed it
 	if resp == nil {
 		e := &Error{
 			Message: fmt.Sprintf("cannot %s: no complete answer from GitHub: %v", doing, err),

@@ -20,7 +20,7 @@ func TestProseIsLeftAlone(t *testing.T) {
 		`A Retry-After date is read as "retry now" (see R1.1, T3).`,
 		`snake_case, C:\dir, a < b, b > a, x <= 3, Q&A, 50% off, $5 or $6!`,
 		"--force is refused; main.go:12:3 isn't",
-		"1.5 s — 日本語, می‌خواهم",
+		"1.5 s — 日本語, می\u200cخواهم",
 	} {
 		table(t, md.Text, [][2]string{{s, s}})
 	}
