@@ -27,7 +27,7 @@ func (e *Engine) Advance(ctx context.Context, req ItemRequest) (*Result, error) 
 			return err
 		}
 		if tx.Phase() == from {
-			result.Code, result.Message = codeOf(findings), fmt.Sprintf("%s stays in %s", id, from)
+			result.Code, result.Message = codeOf(findings), "Not advanced: a gate is unmet"
 			return nil
 		}
 		result.Message = fmt.Sprintf("Advanced from %s to %s", from, tx.Phase())

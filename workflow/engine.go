@@ -19,7 +19,9 @@ import (
 	"github.com/specgate/specgate/adapters/cursor"
 	"github.com/specgate/specgate/adapters/gemini"
 	"github.com/specgate/specgate/adapters/opencode"
+	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/phase"
 )
 
 // childMarker is set for the commands that the engine runs, which are no more a human than a harness is.
@@ -112,6 +114,11 @@ func finish(tx *item.Tx, op func(*item.Tx, *Result) error) (*Result, error) {
 	}
 	result.Warnings = append(tx.Warnings, result.Warnings...)
 	result.Status = statusOf(tx.Item, result.own...)
+	// Tests and reviews may run ahead of their phase, and what failed there is then the next thing to do.
+	if result.Code != CodeOK && len(result.Findings) == 0 && tx.Phase().Building() {
+		ahead := slices.DeleteFunc(gate.Judge(tx.Snapshot, phase.Review), func(f gate.Finding) bool { return f.Pending })
+		result.Status = statusOf(tx.Item, ahead...)
+	}
 	return result, nil
 }
 

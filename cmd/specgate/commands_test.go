@@ -39,7 +39,7 @@ func exitsCommand(ts *testscript.TestScript, neg bool, args []string) {
 }
 
 // [!] json PATH PATTERN wants stdout to be one JSON object, with a value at a dotted path that the
-// pattern matches in full. In the path, * is any element and # the length of an array.
+// pattern matches in full. In the path, * is any element and length counts an array's.
 func jsonCommand(ts *testscript.TestScript, neg bool, args []string) {
 	need(ts, len(args) == 2, "json PATH PATTERN")
 	var object map[string]json.RawMessage
@@ -70,7 +70,7 @@ func valuesAt(raw json.RawMessage, path []string) []string {
 		return valuesAt(object[path[0]], path[1:])
 	case json.Unmarshal(raw, &array) != nil || array == nil:
 		return nil
-	case path[0] == "#":
+	case path[0] == "length":
 		return []string{strconv.Itoa(len(array))}
 	}
 	var values []string

@@ -46,7 +46,11 @@ func (a *app) printHeading(s *workflow.Status) {
 	if i := slices.Index(s.Phases, s.Phase); i >= 0 && i < len(s.Phases)-1 {
 		place = fmt.Sprintf(" (%d of %d)", i+1, len(s.Phases)-1)
 	}
-	a.out.Printf("%s is in %s%s, at tier %d: %s", a.out.Paint(term.Bold, s.Item), a.out.Paint(term.Bold, s.Phase), term.Styled(place), s.Tier, term.Clip(s.Title, 100))
+	verb := "is in"
+	if s.Phase == "complete" || s.Phase == "abandoned" {
+		verb = "is"
+	}
+	a.out.Printf("%s %s %s%s, at tier %d: %s", a.out.Paint(term.Bold, s.Item), verb, a.out.Paint(term.Bold, s.Phase), term.Styled(place), s.Tier, term.Clip(s.Title, 100))
 	if len(s.TierReasons) > 0 {
 		a.out.Printf("The tier is raised: %s.", strings.Join(s.TierReasons, "; "))
 	}

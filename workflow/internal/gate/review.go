@@ -17,11 +17,17 @@ const (
 	ruleEscalated    = "review-escalated"
 )
 
-func reviewRules() []Rule {
-	review, both := []phase.Name{phase.Review}, []phase.Name{phase.Design, phase.Review}
+func findingRules() []Rule {
+	both := []phase.Name{phase.Design, phase.Review}
 	return []Rule{
 		{Name: ruleEscalated, Doc: "A finding that came back after its fix, or `maxRounds` rounds in a row with new blocking findings, wait for a human.", Phases: both, Check: checkEscalation},
 		{Name: RuleFindingOpen, Doc: "No finding at or above `blockAt` is open.", Phases: both, Check: checkFindingsClosed},
+	}
+}
+
+func reviewRules() []Rule {
+	review := []phase.Name{phase.Review}
+	return []Rule{
 		{Name: RuleDesignReview, Doc: "With `design-critic-review`, the critics converged on the current spec.", Phases: []phase.Name{phase.Design}, Check: checkDesignReview},
 		{Name: "self-review", Doc: "The author's own review converged on the current change.", Phases: review, Check: checkSelfReview},
 		{Name: "critic-review", Doc: "Each critic that is not optional converged on the current change, or a human waived it. A round that was unavailable never counts.", Phases: review, Check: checkCriticReview},

@@ -15,6 +15,7 @@ var Rules = sync.OnceValue(func() []Rule {
 		matrixRules(),
 		taskRules(),
 		verificationRules(),
+		findingRules(),
 		docsRules(),
 		commitRules(),
 		reviewRules(),
