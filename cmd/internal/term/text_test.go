@@ -1,0 +1,32 @@
+package term
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestPrintfKeepsTextInert(t *testing.T) {
+	var out strings.Builder
+	p := NewPrinter(&out)
+	p.Printf("%s %s", p.Paint(Red, "a\x1b[2J"), "b\n::error::c\u202e\u009b")
+	if want := "a\ufffd[2J b ::error::c\ufffd\ufffd\n"; out.String() != want {
+		t.Errorf("got %q, want %q", out.String(), want)
+	}
+}
+
+func TestGutterDropsEscapesAcrossWrites(t *testing.T) {
+	const input = "\x1b[31mred\x1b[0m\r\n\x1b]0;title\a::error::x\n\x1b]8;;u\x1b\\é\x1b]open\nlast"
+	const want = "  | red\n  | ::error::x\n  | é\n  | last\n"
+	for cut := range len(input) {
+		var out strings.Builder
+		g := Gutter{Out: &out}
+		for _, part := range []string{input[:cut], input[cut:]} {
+			if n, err := g.Write([]byte(part)); n != len(part) || err != nil {
+				t.Fatal(n, err)
+			}
+		}
+		if g.EndLine(); out.String() != want {
+			t.Errorf("cut at %d: got %q", cut, out.String())
+		}
+	}
+}
