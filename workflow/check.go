@@ -37,9 +37,9 @@ func (e *Engine) Check(ctx context.Context, req CheckRequest) (*CheckResult, err
 }
 
 // checkBranch checks the item that is named, or else the branch's.
-func (e *Engine) checkBranch(_ context.Context, req CheckRequest) (*CheckResult, error) {
+func (e *Engine) checkBranch(ctx context.Context, req CheckRequest) (*CheckResult, error) {
 	if req.Base != "" {
-		return nil, refuse(CodeUsage, "leave --base out", "this build cannot check against a base")
+		return e.checkProposal(ctx, req)
 	}
 	return view(e, req.Item, item.Options{}, func(it *item.Item) (*CheckResult, error) {
 		return checkResult(1, checkItem(it)), nil

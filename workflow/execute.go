@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
@@ -41,18 +42,39 @@ func (x execution) transcribe(t *logdoc.Transcript) ledger.Run {
 	return x.Run
 }
 
+// site is what a run needs to know beside its command.
+type site struct {
+	workspace *item.Workspace
+	policy    *config.Config
+	item      string
+	// untrusted is set in CI, where a pull request's commands have no use for the job's token.
+	untrusted bool
+}
+
+func siteOf(it *item.Item) site {
+	return site{it.Workspace, it.Policy, it.State.Item.ID, it.Untrusting}
+}
+
 // execute runs a job in dir. Only an interruption, or having no shell, is an error.
 func (e *Engine) execute(ctx context.Context, it *item.Item, dir string, j job) (execution, error) {
-	command := it.Redactor().String(j.command)
+	return e.executeAt(ctx, siteOf(it), dir, j)
+}
+
+func (e *Engine) executeAt(ctx context.Context, at site, dir string, j job) (execution, error) {
+	env := []string{childMarker + "=" + at.item}
+	if at.untrusted {
+		env = append(env, "GITHUB_TOKEN=", "GH_TOKEN=", "GH_ENTERPRISE_TOKEN=", "GITHUB_ENTERPRISE_TOKEN=")
+	}
+	command := at.workspace.Redactor().String(j.command)
 	e.progress("%s: %s", j.name, command)
 	r, err := runner.Run(ctx, runner.Job{
 		Command:  j.command,
 		Dir:      dir,
-		Env:      []string{childMarker + "=" + it.State.Item.ID},
+		Env:      env,
 		Timeout:  j.timeout,
 		Stream:   e.options.Output,
-		Reports:  it.Policy.Tests.Reports,
-		Redactor: it.Redactor(),
+		Reports:  at.policy.Tests.Reports,
+		Redactor: at.workspace.Redactor(),
 	})
 	if err == nil && r.Outcome == runner.Interrupted {
 		err = context.Canceled

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specgate/specgate/workflow/internal/actions"
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
@@ -18,6 +19,8 @@ import (
 type InitRequest struct {
 	// Solo lets CI accept terminal approvals, for a developer who works alone.
 	Solo bool
+	// CI is "github" to write a workflow that checks pull requests.
+	CI string
 }
 
 // Setup is what an operation on the repository, and not on an item, wrote.
@@ -30,6 +33,9 @@ type Setup struct {
 // Init writes and commits a config with the test command that it finds, and marks the engine's files
 // as generated. It leaves alone whatever is already there.
 func (e *Engine) Init(_ context.Context, req InitRequest) (*Setup, error) {
+	if req.CI != "" && req.CI != "github" {
+		return nil, refuse(CodeUsage, "use --ci github; anywhere else, run `specgate check --base REF --rerun` in a job of your own", "there is no workflow for %q", req.CI)
+	}
 	return inWorkspace(e, func(w *item.Workspace) (*Setup, error) {
 		if _, err := w.Repo.Head(); err != nil {
 			return nil, err
@@ -39,6 +45,9 @@ func (e *Engine) Init(_ context.Context, req InitRequest) (*Setup, error) {
 		}
 		setup := &Setup{Message: "specgate is already set up here", Files: []string{}}
 		if err := writeConfig(w, req, setup); err != nil {
+			return nil, err
+		}
+		if err := writeWorkflow(w, req, setup); err != nil {
 			return nil, err
 		}
 		if err := markGenerated(w, setup); err != nil {
@@ -72,6 +81,31 @@ func writeConfig(w *item.Workspace, req InitRequest, setup *Setup) error {
 	}
 	setup.Files = append(setup.Files, config.Path)
 	return w.WriteFile(config.Path, text)
+}
+
+func writeWorkflow(w *item.Workspace, req InitRequest, setup *Setup) error {
+	if req.CI == "" {
+		return nil
+	}
+	// The config may have been written a moment ago.
+	src, err := fs.ReadFile(w.FS, config.Path)
+	if err != nil {
+		return err
+	}
+	policy, err := config.Parse(config.Path, src)
+	if err != nil {
+		return err
+	}
+	if w.Exists(actions.Path) {
+		setup.Warnings = append(setup.Warnings, actions.Path+" exists, and is not rewritten")
+		return nil
+	}
+	if len(setup.Files) == 0 {
+		setup.Message = "The workflow is written"
+	}
+	setup.Message += ". Make the job `specgate` a required check on GitHub"
+	setup.Files = append(setup.Files, actions.Path)
+	return w.WriteFile(actions.Path, actions.Workflow(policy, actions.Version()))
 }
 
 // markGenerated makes a pull request fold the ledger and the evidence. If the root's .gitattributes

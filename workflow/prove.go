@@ -62,34 +62,49 @@ func earlierTrial(it *item.Item, key string) *ledger.RowRun {
 }
 
 func (e *Engine) tryOnBase(ctx context.Context, it *item.Item, due []*trial) error {
+	if err := e.runOnBase(ctx, it, due, false); err != nil {
+		return err
+	}
+	return e.runOnBase(ctx, it, slices.DeleteFunc(slices.Clone(due), func(t *trial) bool { return t.base.Outcome != runner.Fail }), true)
+}
+
+// runOnBase runs rows on the merge base with the branch's tests, or as a control, with its whole
+// change. Each gets a worktree of its own, so that no cache or leftover file of one decides the other.
+func (e *Engine) runOnBase(ctx context.Context, it *item.Item, due []*trial, control bool) error {
+	if len(due) == 0 {
+		return nil
+	}
 	dir, remove, err := it.Repo.TempWorktree(ctx, it.Base.MergeBase)
 	if err != nil {
 		return err
 	}
 	defer remove()
-	stage := func(include func(string) bool, suffix string, keep func(*trial, *execution)) error {
-		if err := it.Overlay(dir, include); err != nil {
-			return err
-		}
-		if err := e.setUp(ctx, it, dir); err != nil {
-			return err
-		}
-		for _, t := range due {
+	include, suffix := it.Scope().Test, " on the base"
+	if control {
+		include, suffix = func(string) bool { return true }, " on the base, with the change"
+	}
+	if err := it.Overlay(dir, include); err != nil {
+		return err
+	}
+	if err := e.setUp(ctx, it, dir); err != nil {
+		return err
+	}
+	done := map[string]*execution{}
+	for _, t := range due {
+		if done[t.job.command] == nil {
 			x, err := e.execute(ctx, it, dir, job{t.job.name + suffix, t.job.command, t.job.timeout})
 			if err != nil {
 				return err
 			}
-			keep(t, &x)
+			done[t.job.command] = &x
 		}
-		return nil
+		if control {
+			t.control = done[t.job.command]
+		} else {
+			t.base = done[t.job.command]
+		}
 	}
-	if err := stage(it.Scope().Test, " on the base", func(t *trial, x *execution) { t.base = x }); err != nil {
-		return err
-	}
-	if due = slices.DeleteFunc(slices.Clone(due), func(t *trial) bool { return t.base.Outcome != runner.Fail }); len(due) == 0 {
-		return nil
-	}
-	return stage(func(string) bool { return true }, " on the base, with the change", func(t *trial, x *execution) { t.control = x })
+	return nil
 }
 
 // setUp runs the policy's setup command in a temporary worktree.

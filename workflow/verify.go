@@ -38,9 +38,7 @@ func (e *Engine) Verify(ctx context.Context, req VerifyRequest) (*Result, error)
 
 		jobs := rowJobs(it, it.Rows())
 		rows := len(jobs)
-		for _, check := range it.Checks() {
-			jobs = append(jobs, job{check.Name, check.Run, check.Timeout})
-		}
+		jobs = append(jobs, checkJobs(it.Checks())...)
 		var runs []execution
 		var trials []*trial
 		event.Changed, err = tx.Unlocked(ctx, func() (err error) {

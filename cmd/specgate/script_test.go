@@ -32,7 +32,7 @@ func TestScripts(t *testing.T) {
 func scriptParams(folder string) testscript.Params {
 	shared, _ := filepath.Abs("../../../shared")
 	return testscript.Params{
-		Dir:                 folder,
+		Dir: folder,
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, ".home")
 			cache, _ := os.UserCacheDir()
@@ -59,6 +59,7 @@ func scriptParams(folder string) testscript.Params {
 			"append":  appendCommand,
 			"commit":  commitCommand,
 			"exits":   exitsCommand,
+			"forge":   forgeCommand,
 			"json":    jsonCommand,
 			"project": projectCommand,
 			"reach":   reachCommand,

@@ -29,7 +29,7 @@ func TestInto(t *testing.T) {
 			"---\nowner: me\nphase: design\n---\nA\n" + reviews + "B\n" + summary + "C\n",
 		},
 		"a region that is never closed takes no text with it": {false, front + "<!-- specgate:begin summary -->\nMine\n" + reviews, front + summary + "Mine\n" + reviews},
-		"a second copy goes":                                  {false, front + summary + reviews + summary, front + summary + reviews},
+		"a second copy goes": {false, front + summary + reviews + summary, front + summary + reviews},
 		"a log kept by hand": {
 			true, "---\nphase: complete\n---\n# Log\n",
 			"---\nphase: complete\n---\n# Log\n\n## Observed by specgate\n\n" + summary + "\n## Reviews, as observed\n\n" + reviews,
