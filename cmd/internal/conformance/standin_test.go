@@ -99,7 +99,7 @@ func (s *standIn) speak(resultMark string, events func(turn, reply) []string) ht
 		if answer.status != 0 {
 			w.Header().Set("Content-Type", "application/json")
 			w.WriteHeader(answer.status)
-			io.WriteString(w, errorBody(answer.status, t.model))
+			fmt.Fprint(w, errorBody(answer.status, t.model))
 			return
 		}
 		w.Header().Set("Content-Type", "text/event-stream")
