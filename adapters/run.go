@@ -34,6 +34,8 @@ type Options struct {
 // Result is what is known of a run, whether or not it succeeded.
 type Result struct {
 	Answer
+	// Argv is the command line that was started.
+	Argv []string
 	// Stdout and Stderr are the last few kilobytes of each stream.
 	Stdout   string
 	Stderr   string
@@ -84,8 +86,9 @@ func execute(ctx context.Context, dir string, command Command, reader Reader, op
 	if opts.BeforeStart != nil {
 		opts.BeforeStart()
 	}
+	argv := append([]string{opts.Program}, command.Args...)
 	exit, err := proc.Run(running, proc.Command{
-		Argv:    append([]string{opts.Program}, command.Args...),
+		Argv:    argv,
 		Dir:     dir,
 		Env:     slices.Concat(opts.Env, command.Env),
 		Stdin:   strings.NewReader(command.Stdin),
@@ -94,13 +97,13 @@ func execute(ctx context.Context, dir string, command Command, reader Reader, op
 		Timeout: opts.Timeout,
 	})
 	if err != nil {
-		return Result{}, fmt.Errorf("could not run %s: %w", opts.Program, err)
+		return Result{Argv: argv}, fmt.Errorf("could not run %s: %w", opts.Program, err)
 	}
 	if !exit.TimedOut {
 		stdout.flush()
 	}
 	answer, unfinished := reader.End(stderr.String())
-	result := Result{Answer: answer, Stdout: stdout.tail.String(), Stderr: stderr.String(), Duration: exit.Duration}
+	result := Result{Answer: answer, Argv: argv, Stdout: stdout.tail.String(), Stderr: stderr.String(), Duration: exit.Duration}
 	switch {
 	case ctx.Err() != nil:
 		return result, fmt.Errorf("interrupted: %w", ctx.Err())

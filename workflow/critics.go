@@ -2,38 +2,33 @@ package workflow
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/specgate/specgate/specdocs"
 	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/dispatch"
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/review"
 )
 
-// askCritics fills a round with the critics' reports, and returns the output of each.
-func (e *Engine) askCritics(ctx context.Context, tx *item.Tx, round *ledger.Reviewed, critics []config.Critic, result *Result) (outputs []string, err error) {
+// askCritics fills a round with the critics' reports, and returns them as they came.
+func (e *Engine) askCritics(ctx context.Context, tx *item.Tx, round *ledger.Reviewed, critics []config.Critic, result *Result) (reports []review.Report, err error) {
 	it := tx.Item
 	material, err := briefing(it, round.Kind)
 	if err != nil {
 		return nil, err
 	}
 	brief, omitted := review.Brief(material)
-	round.Omitted = omitted
-	panel := review.Panel{
-		Dir:              it.Repo.Root(),
-		Harnesses:        e.harnesses,
-		RequireQualified: it.Policy.Reviews.RequireQualified,
-		Progress:         func(critic, status string) { e.progress("%s: %s", critic, status) },
+	if round.Omitted = omitted; len(omitted) > 0 {
+		result.Warnings = append(result.Warnings, "too large for the brief, so the critics were told to read it themselves: "+gate.List(omitted))
 	}
-	for _, f := range it.Diff.Files {
-		panel.Changed = append(panel.Changed, f.Path)
-	}
-	var reports []review.Report
 	changed, err := tx.Unlocked(ctx, func() error {
-		reports = panel.Run(ctx, critics, brief)
+		reports = e.panel(it).Run(ctx, critics, brief)
 		return ctx.Err()
 	})
 	if err != nil {
@@ -43,15 +38,58 @@ func (e *Engine) askCritics(ctx context.Context, tx *item.Tx, round *ledger.Revi
 		if len(changed) > 0 {
 			r.Unavailable, r.Findings = "void, because the working tree changed while it ran ("+gate.List(changed)+")", nil
 		}
+		if silent := unmentioned(it.Spec.AbuseCases, r.Output); round.Kind == ledger.SecurityReview && r.Unavailable == "" && len(silent) > 0 {
+			r.Warnings = append(r.Warnings, "its security review says nothing of "+gate.List(silent))
+		}
 		round.Reports = append(round.Reports, storedReport(it, r, critics[i].Optional))
-		outputs = append(outputs, it.Redactor().String(r.Output))
 	}
 	for _, file := range changed {
 		f := gate.ChangedByRun(file, "specgate review "+string(round.Kind))
 		f.Phase = tx.Phase()
 		result.own = append(result.own, f)
 	}
-	return outputs, nil
+	return reports, nil
+}
+
+func (e *Engine) panel(it *item.Item) review.Panel {
+	panel := review.Panel{
+		Dir:              it.Repo.Root(),
+		Harnesses:        e.harnesses,
+		RequireQualified: it.Policy.Reviews.RequireQualified,
+		Env:              []string{childMarker + "=" + it.State.Item.ID},
+		Progress:         func(critic, status string) { e.progress("%s: %s", critic, status) },
+	}
+	for _, f := range it.Diff.Files {
+		panel.Changed = append(panel.Changed, f.Path)
+	}
+	for _, file := range it.Tree.Paths() {
+		if strings.HasPrefix(file, it.Dir+"/") {
+			panel.Documents = append(panel.Documents, file)
+		}
+	}
+	return panel
+}
+
+// unmentioned returns the ids of the abuse cases that an answer never names.
+func unmentioned(cases []specdocs.Criterion, answer string) (ids []string) {
+	for _, c := range cases {
+		if named, _ := regexp.MatchString(`\b`+regexp.QuoteMeta(c.ID)+`\b`, answer); !named { // a quoted pattern is valid
+			ids = append(ids, c.ID)
+		}
+	}
+	return ids
+}
+
+// codeOfDispatch sorts the reason that a critic or a harness could not run by who can mend it.
+func codeOfDispatch(err error) Code {
+	_, misconfigured := errors.AsType[*config.Error](err)
+	switch {
+	case errors.Is(err, dispatch.ErrUnqualified):
+		return CodeHuman
+	case misconfigured, errors.Is(err, dispatch.ErrUnknownHarness), errors.Is(err, dispatch.ErrRefused):
+		return CodeUsage
+	}
+	return CodeEnvironment
 }
 
 func storedReport(it *item.Item, r review.Report, optional bool) ledger.Report {
@@ -59,7 +97,7 @@ func storedReport(it *item.Item, r review.Report, optional bool) ledger.Report {
 	report := ledger.Report{
 		Critic: r.Critic, Reviewer: hide(r.Reviewer), Optional: optional, Unavailable: hide(r.Unavailable), Findings: raised(it, r.Findings),
 		AgentUse: ledger.AgentUse{
-			Requested: r.Requested, Model: r.Model, Resolution: r.Resolution, Unqualified: r.Unqualified,
+			Requested: r.Requested, Model: hide(r.Model), Resolution: r.Resolution, Unqualified: r.Unqualified,
 			InputTokens: r.InputTokens, OutputTokens: r.OutputTokens, CostUSD: r.CostUSD, Millis: r.Duration.Milliseconds(),
 		},
 	}
@@ -93,6 +131,11 @@ func briefing(it *item.Item, kind ledger.ReviewKind) (m review.Material, err err
 	}
 	if kind == ledger.DesignReview {
 		return m, nil
+	}
+	for _, c := range it.Spec.AbuseCases {
+		if kind == ledger.SecurityReview {
+			m.AbuseCases = append(m.AbuseCases, c.ID+": "+c.Text)
+		}
 	}
 	for _, f := range it.Diff.Files {
 		m.Patches = append(m.Patches, review.File{Path: f.Path, Text: f.Patch()})

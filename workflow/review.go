@@ -1,9 +1,12 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/gate"
@@ -27,11 +30,24 @@ type ReviewRequest struct {
 
 // Review is one reviewer's part in a round.
 type Review struct {
+	// Critic is the name in the policy, and empty for the author's own report.
+	Critic   string `json:"critic,omitempty"`
 	Reviewer string `json:"reviewer"`
 	// Outcome is "converged", "new-findings" or "unavailable". Reason says why it was unavailable.
 	Outcome  string          `json:"outcome"`
 	Reason   string          `json:"reason,omitempty"`
 	Findings []ReviewFinding `json:"findings"`
+
+	// The rest is set for a harness, as far as it tells. Model is the one in effect, and Resolution is
+	// "exact", "fallback", "variation", "automatic", "default", "unlisted" or "substituted".
+	RequestedModel string  `json:"requestedModel,omitempty"`
+	Model          string  `json:"model,omitempty"`
+	Resolution     string  `json:"resolution,omitempty"`
+	Unqualified    bool    `json:"unqualified,omitempty"`
+	InputTokens    int     `json:"inputTokens,omitempty"`
+	OutputTokens   int     `json:"outputTokens,omitempty"`
+	CostUSD        float64 `json:"costUsd,omitempty"`
+	Seconds        float64 `json:"seconds,omitempty"`
 }
 
 // Review runs or records a round. Its Code is CodeOK if the round converged.
@@ -50,13 +66,16 @@ func (e *Engine) Review(ctx context.Context, req ReviewRequest) (*Result, error)
 			return err
 		}
 		round := ledger.Reviewed{Kind: kind, Digests: tx.Digests, BlockAt: ledger.Severity(tx.Policy.Reviews.BlockAt)}
-		var outputs []string
+		if !own && !reflect.DeepEqual(tx.Local.Reviews.Critics, tx.Policy.Reviews.Critics) {
+			result.Warnings = append(result.Warnings, "the critics in force are the base branch's, and differ from those in this checkout's "+config.Path)
+		}
+		var answers []review.Report
 		var err error
 		switch critics := tx.Critics(kind); {
 		case own:
-			outputs, err = e.ownReport(tx, &round, req)
+			answers, err = e.ownReport(tx, &round, req)
 		case kind != ledger.SelfReview && len(critics) > 0:
-			outputs, err = e.askCritics(ctx, tx, &round, critics, result)
+			answers, err = e.askCritics(ctx, tx, &round, critics, result)
 		case kind == ledger.CriticReview:
 			result.Message = "No critic is configured, and the log says so"
 			return nil
@@ -66,7 +85,7 @@ func (e *Engine) Review(ctx context.Context, req ReviewRequest) (*Result, error)
 			err = refuse(CodeUsage, fmt.Sprintf("review your diff, then run `specgate review %s --none`, or `--findings FILE`", kind), "the %s review is yours to give here", kind)
 		}
 		if err == nil {
-			recordRound(tx, round, outputs, result)
+			recordRound(tx, round, answers, result)
 		}
 		return err
 	})
@@ -94,7 +113,7 @@ func mayReview(it *item.Item, kind ledger.ReviewKind) error {
 	return nil
 }
 
-func (e *Engine) ownReport(tx *item.Tx, round *ledger.Reviewed, req ReviewRequest) (outputs []string, err error) {
+func (e *Engine) ownReport(tx *item.Tx, round *ledger.Reviewed, req ReviewRequest) (answers []review.Report, err error) {
 	var findings []review.Finding
 	if !req.None {
 		if findings, err = review.ParseVerdict(string(req.Verdict)); err != nil {
@@ -102,36 +121,47 @@ func (e *Engine) ownReport(tx *item.Tx, round *ledger.Reviewed, req ReviewReques
 		}
 	}
 	round.Reports = []ledger.Report{{Reviewer: e.actor(tx.Workspace)(), Reported: true, Findings: raised(tx.Item, findings)}}
-	return []string{""}, nil
+	return []review.Report{{}}, nil
 }
 
 func raised(it *item.Item, findings []review.Finding) []ledger.Raised {
 	var all []ledger.Raised
 	for _, f := range findings {
-		all = append(all, ledger.Raised{Severity: ledger.Severity(f.Severity), Path: it.Redactor().String(f.Path), Line: f.Line, Summary: it.Redactor().String(f.Summary)})
+		all = append(all, ledger.Raised{Severity: ledger.Severity(f.Severity), Path: storedText(it, f.Path), Line: f.Line, Summary: storedText(it, f.Summary)})
 	}
 	return all
 }
 
-func recordRound(tx *item.Tx, round ledger.Reviewed, outputs []string, result *Result) {
+// storedText is a reviewer's text as the ledger keeps it. The evidence file has the rest of a long one.
+func storedText(it *item.Item, text string) string {
+	const limit = 2000
+	if text = it.Redactor().String(text); len(text) > limit {
+		return strings.ToValidUTF8(text[:limit], "") + "…"
+	}
+	return text
+}
+
+func recordRound(tx *item.Tx, round ledger.Reviewed, answers []review.Report, result *Result) {
 	tx.Number(&round)
 	about := fmt.Sprintf("Of spec %s and change %s.", ledger.Short(round.Digests.Spec), ledger.Short(round.Digests.Change))
 	transcript := tx.Transcript(string(round.Kind), fmt.Sprintf("A %s review", round.Kind), about)
 	for i, report := range round.Reports {
-		round.Reports[i].Link = transcript.Report(report, outputs[i])
+		round.Reports[i].Link = transcript.Report(report, tx.Redactor().String(answers[i].Output))
 	}
 	round.Evidence = tx.Attach(transcript)
 	tx.Record(round)
 
-	blocking, missing, counted := 0, 0, 0
-	for _, report := range round.Reports {
+	blocking, counted, missing := 0, 0, CodeOK
+	for i, report := range round.Reports {
 		public, open := publicReview(tx.Item, report)
 		result.Reviews, blocking = append(result.Reviews, public), blocking+open
-		result.Warnings = append(result.Warnings, report.Warnings...)
+		for _, warning := range report.Warnings {
+			result.Warnings = append(result.Warnings, report.Critic+": "+warning)
+		}
 		if report.Unavailable == "" {
 			counted++
 		} else if !report.Optional && !tx.Waived(ledger.CriticSubject(round.Kind, report.Critic)) {
-			missing++
+			missing = max(missing, codeOfDispatch(answers[i].Cause))
 		}
 	}
 	switch {
@@ -141,8 +171,8 @@ func recordRound(tx *item.Tx, round ledger.Reviewed, outputs []string, result *R
 		result.Code, result.Message = CodeUnmet, "The review has "+md.Count(blocking, "blocking finding", "blocking findings")
 	case len(result.own) > 0:
 		result.Code, result.Message = CodeUnmet, "The round is void: the working tree changed while it ran"
-	case missing > 0, counted == 0 && round.Kind != ledger.CriticReview:
-		result.Code, result.Message = CodeEnvironment, "The review did not converge: a critic was unavailable, which never counts"
+	case missing != CodeOK, counted == 0 && round.Kind != ledger.CriticReview:
+		result.Code, result.Message = cmp.Or(missing, CodeEnvironment), "The review did not converge: a critic was unavailable, which never counts"
 	case counted == 0:
 		result.Message = "No critic was available, and none is required"
 	default:
@@ -151,7 +181,11 @@ func recordRound(tx *item.Tx, round ledger.Reviewed, outputs []string, result *R
 }
 
 func publicReview(it *item.Item, report ledger.Report) (public Review, blocking int) {
-	public = Review{Reviewer: report.Reviewer, Outcome: "converged", Reason: report.Unavailable, Findings: []ReviewFinding{}}
+	public = Review{
+		Critic: report.Critic, Reviewer: report.Reviewer, Outcome: "converged", Reason: report.Unavailable, Findings: []ReviewFinding{},
+		RequestedModel: report.Requested, Model: report.Model, Resolution: report.Resolution, Unqualified: report.Unqualified,
+		InputTokens: report.InputTokens, OutputTokens: report.OutputTokens, CostUSD: report.CostUSD, Seconds: float64(report.Millis) / 1000,
+	}
 	for _, r := range report.Findings {
 		f := publicReviewFinding(it, it.State.Finding(r.ID))
 		if public.Findings = append(public.Findings, f); f.Blocking && f.Status == "open" {

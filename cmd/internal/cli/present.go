@@ -139,7 +139,11 @@ func (a *app) printRun(run workflow.TestRun) {
 }
 
 func (a *app) printReview(review workflow.Review) {
-	a.out.Printf("%s: %s", review.Reviewer, strings.TrimSuffix(strings.ReplaceAll(review.Outcome, "-", " ")+": "+review.Reason, ": "))
+	who := review.Reviewer
+	if review.Critic != "" && review.Critic != who {
+		who = review.Critic + " (" + who + ")"
+	}
+	a.out.Printf("%s: %s", who, strings.TrimSuffix(strings.ReplaceAll(review.Outcome, "-", " ")+": "+review.Reason, ": "))
 	for _, f := range review.Findings {
 		a.printReviewFinding(f)
 	}

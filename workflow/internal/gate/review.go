@@ -115,7 +115,10 @@ func checkDesignReview(p *Pass) {
 		p.requireCritics(ledger.DesignReview)
 		return
 	}
-	p.requireRound(ledger.DesignReview, "", "the design review", "specgate review design", "")
+	// With only optional critics, any one of them will do, and so will a waiver of any one.
+	if !slices.ContainsFunc(critics, func(c config.Critic) bool { return p.Waived(ledger.CriticSubject(ledger.DesignReview, c.Name)) }) {
+		p.requireRound(ledger.DesignReview, "", "the design review", "specgate review design", "")
+	}
 }
 
 func checkSelfReview(p *Pass) {

@@ -94,6 +94,10 @@ type Finding struct {
 	// Seen is what it was last raised on. Unchanged is set if it was called fixed with that still so.
 	Seen      Digests
 	Unchanged bool
+	// Critic is who first raised it, unless the author did. Rechecked is set once that critic has looked
+	// again, since it was closed, and not raised it.
+	Critic    string
+	Rechecked bool
 }
 
 // Finding returns the finding with that id, or nil.
@@ -115,15 +119,21 @@ func (r Reviewed) apply(s *State, m Meta) {
 	if r.Escalation != "" {
 		s.Escalation = &Stamped[string]{m, r.Escalation}
 	}
+	for _, f := range s.Findings {
+		lookedAgain := func(report Report) bool { return report.Critic == f.Critic && report.Unavailable == "" }
+		if f.Resolution != Open && f.Kind == r.Kind && slices.ContainsFunc(r.Reports, lookedAgain) {
+			f.Rechecked = true
+		}
+	}
 	for _, report := range r.Reports {
 		for _, raised := range report.Findings {
 			f := s.Finding(raised.ID)
 			if f == nil {
-				s.Findings = append(s.Findings, &Finding{Raised: raised, Kind: r.Kind, Reviewer: report.Reviewer, Seen: r.Digests})
+				s.Findings = append(s.Findings, &Finding{Raised: raised, Kind: r.Kind, Reviewer: report.Reviewer, Critic: report.Critic, Seen: r.Digests})
 				continue
 			}
 			f.Repeats++
-			f.Line, f.Seen = raised.Line, r.Digests
+			f.Line, f.Seen, f.Rechecked = raised.Line, r.Digests, false
 			if raised.Severity.AtLeast(f.Severity) {
 				f.Severity = raised.Severity
 			}

@@ -55,6 +55,8 @@ func findingPoints(s *ledger.State) []string {
 			points = append(points, fmt.Sprintf("%s (%s) is %s: %s — %s", f.ID, f.Severity, resolution(f), md.Text(f.Summary), md.Text(f.Reason)))
 		case f.Unchanged:
 			points = append(points, fmt.Sprintf("%s (%s) was called fixed with no change to the code or the spec", f.ID, f.Severity))
+		case f.Resolution == ledger.Fix && f.Critic != "" && !f.Rechecked && f.Severity.AtLeast("major"):
+			points = append(points, fmt.Sprintf("%s (%s) is fixed on the author's word: %s has not looked again", f.ID, f.Severity, md.Text(f.Critic)))
 		}
 	}
 	for _, round := range s.Rounds {

@@ -88,10 +88,11 @@ func reviewer(r ledger.Report) string {
 		set  bool
 		text string
 	}{
+		{r.Critic != "" && r.Critic != strings.Split(r.Reviewer, "/")[0], md.Text(r.Critic)},
 		{r.Reported, "reported"},
 		{r.Optional, "optional"},
 		{r.Unqualified, "unqualified"},
-		{r.Requested != "" && r.Resolution != "" && r.Resolution != "exact", "asked for " + md.Text(r.Requested)},
+		{r.Requested != "" && r.Resolution != "" && r.Model != r.Requested, md.Text(r.Resolution + ": asked for " + r.Requested)},
 	} {
 		if note.set {
 			notes = append(notes, note.text)
@@ -105,7 +106,7 @@ func reviewer(r ledger.Report) string {
 
 func roundOutcome(s *ledger.State, round ledger.Reviewed, r ledger.Report) string {
 	if r.Unavailable != "" {
-		return "unavailable: " + md.Text(r.Unavailable) + "; does not count"
+		return "unavailable: " + md.Text(r.Unavailable) + "; does not count" + Usage(r.AgentUse)
 	}
 	var parts []string
 	blocking := false
@@ -123,12 +124,15 @@ func roundOutcome(s *ledger.State, round ledger.Reviewed, r ledger.Report) strin
 	} else if len(parts) > 0 {
 		outcome = "converged, with " + strings.Join(parts, "; ")
 	}
+	if len(round.Omitted) > 0 {
+		outcome += "; the brief left out " + md.Count(len(round.Omitted), "file", "files")
+	}
 	return outcome + Usage(r.AgentUse)
 }
 
 // Usage gives, after a semicolon, the time, tokens and cost that a harness reported.
 func Usage(u ledger.AgentUse) string {
-	if u.InputTokens+u.OutputTokens == 0 && u.Model == "" {
+	if u.InputTokens+u.OutputTokens == 0 && u.Resolution == "" {
 		return ""
 	}
 	text := fmt.Sprintf("; %.0f s", float64(u.Millis)/1000)

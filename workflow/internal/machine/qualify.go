@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/specgate/specgate/workflow/internal/atomicfile"
 )
 
 // Qualify records a qualification in the user's configuration, keeping its other keys and comments.
@@ -31,7 +32,7 @@ func Qualify(harness string, q Qualification) error {
 	if c, err := parse(path, edited); err != nil || c.Harnesses[harness].Qualified != q {
 		return fmt.Errorf("%s cannot be edited safely: add harnesses.%s.qualified by hand", path, harness)
 	}
-	return replaceFile(path, edited)
+	return atomicfile.Write(path, edited, 0o600)
 }
 
 func withQualification(src []byte, harness string, q Qualification) ([]byte, error) {
@@ -74,27 +75,4 @@ func child(parent *yaml.Node, key string) *yaml.Node {
 	value := &yaml.Node{}
 	parent.Content = append(parent.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: key}, value)
 	return value
-}
-
-// replaceFile writes through a symbolic link and keeps the mode, since dotfiles are often managed.
-func replaceFile(path string, data []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".new-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(data)
-	if info, missing := os.Stat(path); missing == nil {
-		err = errors.Join(err, temp.Chmod(info.Mode().Perm()))
-	}
-	if err := errors.Join(err, temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
 }

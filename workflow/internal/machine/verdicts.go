@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/specgate/specgate/workflow/internal/atomicfile"
 )
 
 // verdictLife is how long a verdict stands.
@@ -51,7 +53,7 @@ func SaveVerdict(argv []string, v Verdict) error {
 	if err != nil {
 		return err
 	}
-	return replaceFile(path, data)
+	return atomicfile.Write(path, data, 0o600)
 }
 
 func verdictPath(argv []string) (string, error) {

@@ -15,8 +15,10 @@ const maxBrief = 320 << 10
 type Material struct {
 	Instructions string
 	Documents    []File
-	Evidence     string
-	Patches      []File
+	// AbuseCases are set for a security review, each as "id: text".
+	AbuseCases []string
+	Evidence   string
+	Patches    []File
 	// Earlier holds the findings of earlier rounds, with their resolutions.
 	Earlier []string
 }
@@ -46,6 +48,10 @@ func Brief(m Material) (brief string, omitted []string) {
 
 	const closing = 12 << 10 // the list of omissions and the format
 	b.section("The specification", m.Documents, maxBrief/4)
+	if len(m.AbuseCases) > 0 {
+		b.section("The abuse cases", []File{{"abuse cases", "- " + strings.Join(m.AbuseCases, "\n- ")}}, maxBrief/10)
+		b.text.WriteString("Before your verdict, give each abuse case a line that starts with its id and says what stops it, or that nothing does.\n\n")
+	}
 	if m.Evidence != "" {
 		b.section("Evidence", []File{{"evidence", m.Evidence}}, maxBrief/10)
 	}
@@ -69,7 +75,7 @@ func mark(m Material) string {
 	for _, f := range slices.Concat(m.Documents, m.Patches) {
 		fmt.Fprint(digest, f.Path, f.Text)
 	}
-	fmt.Fprint(digest, m.Evidence, m.Earlier)
+	fmt.Fprint(digest, m.AbuseCases, m.Evidence, m.Earlier)
 	return fmt.Sprintf("%x", digest.Sum(nil)[:12])
 }
 

@@ -5,9 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"strings"
 	"time"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/specgate/specgate/adapters/proc"
 	"github.com/specgate/specgate/workflow/internal/config"
@@ -21,7 +22,7 @@ const (
 )
 
 func (p Panel) askCommand(ctx context.Context, critic config.Critic, brief string, r *Report) error {
-	r.Reviewer = cmp.Or(program(critic.Command), critic.Name)
+	r.Reviewer = critic.Name
 	argv, err := runner.Shell(critic.Command)
 	if err != nil {
 		return err
@@ -29,7 +30,7 @@ func (p Panel) askCommand(ctx context.Context, critic config.Critic, brief strin
 	stdout, stderr := dispatch.Capped{Limit: maxCommandOutput}, dispatch.Capped{Limit: maxCommandOutput}
 	timeout := cmp.Or(critic.Timeout, commandTimeout)
 	exit, err := proc.Run(ctx, proc.Command{
-		Argv: argv, Dir: p.Dir, Stdin: strings.NewReader(brief), Stdout: &stdout, Stderr: &stderr, Timeout: timeout,
+		Argv: argv, Dir: p.Dir, Env: p.Env, Stdin: strings.NewReader(brief), Stdout: &stdout, Stderr: &stderr, Timeout: timeout,
 	})
 	r.Duration, r.Output = exit.Duration, transcript(string(stdout.Data), string(stderr.Data))
 	switch {
@@ -58,18 +59,17 @@ func (p Panel) askCommand(ctx context.Context, critic config.Critic, brief strin
 	return err
 }
 
-// program names a command by its first word that is not an assignment, with a subcommand if it has one.
-func program(command string) string {
-	first, _, _ := strings.Cut(strings.TrimSpace(command), "\n")
-	words := strings.Fields(first)
-	for i, word := range words {
-		if strings.Contains(word, "=") {
-			continue
+// Program returns the first program that a command starts, as it is written, or "" if that takes
+// running something to tell.
+func Program(command string) string {
+	script, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	if err != nil {
+		return ""
+	}
+	for node := range syntax.Preorder(script) {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+			return call.Args[0].Lit()
 		}
-		if i+1 < len(words) && strings.Trim(words[i+1], "abcdefghijklmnopqrstuvwxyz") == "" {
-			return path.Base(word) + " " + words[i+1]
-		}
-		return path.Base(word)
 	}
 	return ""
 }

@@ -1,10 +1,12 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -14,8 +16,11 @@ import (
 	"github.com/specgate/specgate/workflow/internal/dispatch"
 )
 
-// maxOutput bounds Report.Output.
-const maxOutput = 64 << 10
+// The bounds of one report.
+const (
+	maxOutput   = 64 << 10
+	maxFindings = 200
+)
 
 // Panel runs critics on a working tree.
 type Panel struct {
@@ -24,6 +29,10 @@ type Panel struct {
 	RequireQualified bool
 	// Changed holds the paths that the branch changes, from Dir and with forward slashes.
 	Changed []string
+	// Documents holds the item's own files, which the branch also changes, though no linter answers for them.
+	Documents []string
+	// Env holds KEY=value pairs for every critic's process.
+	Env []string
 	// Progress is called as each critic's status changes, never twice at once.
 	Progress func(critic, status string)
 }
@@ -31,10 +40,11 @@ type Panel struct {
 // Report is one critic's round.
 type Report struct {
 	Critic string
-	// Reviewer is "harness/model", or a command's program.
+	// Reviewer is "harness/model", or a command critic's name.
 	Reviewer string
-	// Unavailable is why the round does not count, or "".
+	// Unavailable is why the round does not count, or "". Cause is the error behind that.
 	Unavailable string
+	Cause       error
 	Findings    []Finding
 	// Output is for the evidence file. Like every text here, it is not redacted.
 	Output string
@@ -83,10 +93,26 @@ func (p Panel) ask(ctx context.Context, critic config.Critic, brief string, tell
 		err = p.askCommand(ctx, critic, brief, &r)
 	}
 	if err != nil {
-		r.Unavailable, r.Findings = err.Error(), nil
+		r.Unavailable, r.Cause, r.Findings = err.Error(), err, nil
 	}
+	p.tidy(&r)
 	r.Output = clip(r.Output, maxOutput)
 	return r
+}
+
+// tidy spells paths as the repository does, so that a repeat is recognised, and keeps a flood of
+// findings out of the ledger.
+func (p Panel) tidy(r *Report) {
+	if len(r.Findings) > maxFindings {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("only the gravest %d of its %d findings were kept", maxFindings, len(r.Findings)))
+		slices.SortStableFunc(r.Findings, func(a, b Finding) int {
+			return slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
+		})
+		r.Findings = r.Findings[:maxFindings]
+	}
+	for i, f := range r.Findings {
+		r.Findings[i].Path = cmp.Or(p.find(f.Path), f.Path)
+	}
 }
 
 func (r Report) status() string {
@@ -112,7 +138,9 @@ func (p Panel) askHarness(ctx context.Context, critic config.Critic, brief strin
 	if r.Warnings, err = p.projectFiles(h.Profile()); err != nil {
 		return err
 	}
-	out, err := d.Run(ctx, dispatch.Job{Agent: critic.Agent, Dir: p.Dir, Brief: brief, RequireQualified: p.RequireQualified, Progress: tell})
+	out, err := d.Run(ctx, dispatch.Job{
+		Agent: critic.Agent, Dir: p.Dir, Brief: brief, Env: p.Env, RequireQualified: p.RequireQualified, Progress: tell,
+	})
 	if out.Model != "" {
 		r.Reviewer += "/" + out.Model
 	}
@@ -135,7 +163,7 @@ func (p Panel) projectFiles(profile adapters.Profile) (warnings []string, err er
 		return err == nil
 	}
 	for _, file := range profile.ProjectFiles {
-		for _, changed := range p.Changed {
+		for _, changed := range slices.Concat(p.Changed, p.Documents) {
 			// File systems may ignore case, and the change may be a link in place of the file's folder.
 			c, f := strings.ToLower(changed), strings.ToLower(file)
 			if (strings.HasSuffix("/"+c, "/"+f) && exists(changed)) || (strings.HasPrefix(f, c+"/") && exists(file)) {

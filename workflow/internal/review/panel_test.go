@@ -82,7 +82,7 @@ func TestCriticsRunSideBySide(t *testing.T) {
 		{Name: "b", Command: fmt.Sprintf(meet, "b", "a", clean)},
 		{Name: "c", Command: "X=1 /bin/sleep 600", Agent: config.Agent{Timeout: 30 * time.Millisecond}},
 	}, "")
-	if !slices.Equal(reports[0].Findings, offByOne) || reports[1].Critic != "b" || reports[2].Unavailable != "timed out after 30ms" || reports[2].Reviewer != "sleep" {
+	if !slices.Equal(reports[0].Findings, offByOne) || reports[1].Critic != "b" || reports[2].Unavailable != "timed out after 30ms" || reports[2].Reviewer != "c" {
 		t.Errorf("%+v", reports)
 	}
 	slices.Sort(progress)
