@@ -9,3 +9,8 @@ test:
 
 lint:
 	golangci-lint run ./...
+
+# Installs four harnesses from npm into .cache/, and runs them against a stand-in model. Linux only.
+.PHONY: conformance
+conformance:
+	go test -tags conformance -count=1 -timeout 60m -v ./cmd/internal/conformance

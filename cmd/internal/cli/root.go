@@ -45,9 +45,14 @@ func (a *app) groups() []commandGroup {
 			a.statusCommand(),
 			a.checkCommand(),
 		}},
+		{"Integration", []*cobra.Command{
+			a.harnessCommand(),
+			a.modelsCommand(),
+		}},
 		{"Setting up", []*cobra.Command{
 			a.initCommand(),
 			a.templateCommand(),
+			a.doctorCommand(),
 			a.demoCommand(),
 		}},
 	}

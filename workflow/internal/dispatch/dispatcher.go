@@ -60,7 +60,7 @@ func (in Installation) RequireQualified() error {
 	if q := in.Qualification; q.Version != "" && q.Version != in.Version {
 		lapsed = fmt.Sprintf(" (the qualification of %s has lapsed)", q.Version)
 	}
-	return fmt.Errorf("%[1]s %[2]s is %[3]w%[4]s: a human can run `specgate harness qualify %[1]s`", in.Profile.Name, in.Version, ErrUnqualified, lapsed)
+	return fmt.Errorf("%[1]s %[2]s is %[3]w%[4]s: a human can run `specgate harness qualify %[1]s --by NAME`", in.Profile.Name, in.Version, ErrUnqualified, lapsed)
 }
 
 // Harness finds a harness by name.

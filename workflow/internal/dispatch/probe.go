@@ -65,11 +65,7 @@ func (in Installation) Probe(ctx context.Context, agent config.Agent, refresh bo
 	return v, false, machine.SaveVerdict(argv, v)
 }
 
-// Standing returns the cached verdict on the agent's model.
-func (in Installation) Standing(agent config.Agent) (machine.Verdict, bool) {
-	return in.standing(agent, agent.Model)
-}
-
+// standing returns the cached verdict on a model.
 func (in Installation) standing(agent config.Agent, model string) (machine.Verdict, bool) {
 	argv, err := in.probeArgv(agent, model)
 	if err != nil {

@@ -46,15 +46,9 @@ func (d *Dispatcher) Run(ctx context.Context, job Job) (Outcome, error) {
 		return out, err
 	}
 	out.Version, out.Unqualified = in.Version, !in.Qualified()
-	if (job.Worker || job.RequireQualified) && out.Unqualified {
-		return out, in.RequireQualified()
-	}
-	if err := Check(in.Harness, job); err != nil {
+	choice, err := in.admit(ctx, job)
+	if err != nil {
 		return out, err
-	}
-	choice := newChoice(ctx, in, job)
-	if err := choice.resolve(); err != nil {
-		return out, fmt.Errorf("%w: %w", ErrRefused, err)
 	}
 	out.Result, err = in.run(ctx, job, choice.id)
 	if errors.Is(err, adapters.ErrModelRefused) && choice.fallBack() {
@@ -70,6 +64,34 @@ func (d *Dispatcher) Run(ctx context.Context, job Job) (Outcome, error) {
 	}
 	substituted := choice.account(&out, err == nil)
 	return out, cmp.Or(err, substituted)
+}
+
+// admit decides whether a job may start, and on which model.
+func (in Installation) admit(ctx context.Context, job Job) (*choice, error) {
+	if err := Check(in.Harness, job); err != nil {
+		return nil, err
+	}
+	if err := in.RequireQualified(); err != nil && (job.Worker || job.RequireQualified) {
+		return nil, err
+	}
+	choice := newChoice(ctx, in, job)
+	if err := choice.resolve(); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrRefused, err)
+	}
+	return choice, nil
+}
+
+// Preview returns the model that a job would start on and its warnings, or why it would not start.
+func (in Installation) Preview(ctx context.Context, job Job) (model string, warnings []string, err error) {
+	choice, err := in.admit(ctx, job)
+	if err != nil {
+		return "", nil, err
+	}
+	command, err := adapters.Plan(in.Harness, job.request(choice.id))
+	var out Outcome
+	out.Warnings = command.Warnings
+	err = cmp.Or(err, choice.account(&out, false))
+	return out.Model, out.Warnings, err
 }
 
 // Check refuses a job whose settings could never run, without starting anything.

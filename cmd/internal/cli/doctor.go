@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/specgate/specgate/cmd/internal/term"
+	"github.com/specgate/specgate/workflow"
+)
+
+// statusWidth fits the longest status, "warning".
+const statusWidth = 7
+
+func (a *app) doctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "doctor",
+		Short:   "Look at git, the config, the harnesses and the critics, and say what to mend",
+		Example: "  specgate doctor",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.diagnosis(a.engine().Doctor(cmd.Context()))
+		},
+	}
+}
+
+func (a *app) diagnosis(d *workflow.Diagnosis, err error) error {
+	if err == nil {
+		a.code = d.Code
+	}
+	return present(a, d, err, func(d *workflow.Diagnosis) {
+		for _, o := range d.Observations {
+			a.out.Printf("%s %s: %s", a.paintStatus(o.Status), o.Subject, o.Message)
+			if o.Hint != "" {
+				a.out.Printf("%*s -> %s", statusWidth, "", o.Hint)
+			}
+		}
+	})
+}
+
+func (a *app) paintStatus(status string) term.Styled {
+	style := term.Yellow
+	switch status {
+	case "ok":
+		style = term.Green
+	case "note":
+		style = term.Dim
+	case "error", "refused":
+		style = term.Red
+	}
+	return a.out.Paint(style, status) + term.Styled(strings.Repeat(" ", max(0, statusWidth-len(status))))
+}
