@@ -1,0 +1,225 @@
+package harnessfile
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+// Syntax is the JSON that a harness reads.
+type Syntax int
+
+const (
+	// Strict is standard JSON.
+	Strict Syntax = iota
+	// Commented allows comments and trailing commas.
+	Commented
+)
+
+const byteOrderMark = "\uFEFF"
+
+// Document is a JSON object that is edited by byte range. A path is a list of keys from its top.
+type Document struct {
+	text []byte
+	root hujson.Value
+}
+
+// JSON makes an Edit of changes to a Document. A missing or blank file reads as {}, and a file
+// from which the changes remove everything is deleted. After an error nothing is written.
+func JSON(syntax Syntax, edit func(*Document) error) Edit {
+	return func(old []byte) ([]byte, error) {
+		text, marked := bytes.CutPrefix(old, []byte(byteOrderMark))
+		if len(bytes.TrimSpace(text)) == 0 {
+			text = []byte("{}\n")
+		}
+		d, err := parse(text, syntax)
+		if err != nil {
+			return nil, err
+		}
+		switch err := edit(d); {
+		case err != nil:
+			return nil, err
+		case bytes.Equal(d.text, text):
+			return old, nil
+		case string(bytes.TrimSpace(d.text)) == "{}":
+			return nil, nil
+		case marked:
+			return append([]byte(byteOrderMark), d.text...), nil
+		}
+		return d.text, nil
+	}
+}
+
+func parse(text []byte, syntax Syntax) (*Document, error) {
+	d := &Document{}
+	if err := d.load(text); err != nil {
+		return nil, err
+	}
+	if syntax == Strict && !d.root.IsStandard() {
+		return nil, &Error{Reason: "not valid JSON: this file may not have comments or trailing commas"}
+	}
+	if _, ok := d.root.Value.(*hujson.Object); !ok {
+		return nil, d.odd(&d.root, nil, "is not an object")
+	}
+	return d, nil
+}
+
+func (d *Document) load(text []byte) error {
+	root, err := hujson.Parse(text)
+	if err != nil {
+		refusal := &Error{}
+		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d,", &refusal.Line) // without a line it is still an error
+		_, why, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ": ")
+		refusal.Reason = "not valid JSON: " + why
+		return refusal
+	}
+	d.text, d.root = text, root
+	return nil
+}
+
+func (d *Document) odd(v *hujson.Value, path []string, fault string) error {
+	name := "the top level"
+	if len(path) > 0 {
+		name = fmt.Sprintf("%q", strings.Join(path, "."))
+	}
+	return &Error{Line: 1 + bytes.Count(d.text[:v.StartOffset], []byte("\n")), Reason: name + " " + fault}
+}
+
+// find follows path as far as it exists, and returns the last value and the keys that are missing.
+func (d *Document) find(path []string) (v *hujson.Value, missing []string, err error) {
+	v = &d.root
+	for depth, key := range path {
+		object, ok := v.Value.(*hujson.Object)
+		if !ok {
+			return nil, nil, d.odd(v, path[:depth], "is not an object")
+		}
+		i := slices.IndexFunc(object.Members, named(key))
+		if i < 0 {
+			return v, path[depth:], nil
+		}
+		v = &object.Members[i].Value
+		if slices.ContainsFunc(object.Members[i+1:], named(key)) {
+			return nil, nil, d.odd(v, path[:depth+1], "is given twice")
+		}
+	}
+	return v, nil, nil
+}
+
+func named(key string) func(hujson.ObjectMember) bool {
+	return func(m hujson.ObjectMember) bool { return m.Name.Value.(hujson.Literal).String() == key }
+}
+
+// Get returns the value at path as compact, standard JSON, or nil if there is none.
+func (d *Document) Get(path ...string) (json.RawMessage, error) {
+	v, missing, err := d.find(path)
+	if err != nil || len(missing) > 0 {
+		return nil, err
+	}
+	return compact(v), nil
+}
+
+func compact(v *hujson.Value) json.RawMessage {
+	c := v.Clone()
+	c.Minimize()
+	return c.Pack()
+}
+
+// Add puts value at path, with the objects that lead to it, unless the key is there already.
+func (d *Document) Add(value any, path ...string) (added bool, err error) {
+	parent, missing, err := d.find(path)
+	if err != nil || len(missing) == 0 {
+		return false, err
+	}
+	raw, err := encode(value)
+	if err != nil {
+		return false, err
+	}
+	for _, key := range slices.Backward(missing[1:]) {
+		raw = slices.Concat([]byte("{"), quote(key), []byte(":"), raw, []byte("}"))
+	}
+	return true, d.load(d.inserted(parent, append(quote(missing[0]), ": "...), raw))
+}
+
+// Append adds value to the end of the array at path, making the array if need be.
+func (d *Document) Append(value any, path ...string) error {
+	if _, err := d.Add([]struct{}{}, path...); err != nil {
+		return err
+	}
+	v, _, err := d.array(path)
+	if err != nil {
+		return err
+	}
+	raw, err := encode(value)
+	if err != nil {
+		return err
+	}
+	return d.load(d.inserted(v, nil, raw))
+}
+
+// Elements returns the items of the array at path as Get would, or none if there is no such key.
+func (d *Document) Elements(path ...string) ([]json.RawMessage, error) {
+	_, elements, err := d.array(path)
+	raw := make([]json.RawMessage, len(elements))
+	for i := range elements {
+		raw[i] = compact(&elements[i])
+	}
+	return raw, err
+}
+
+func (d *Document) array(path []string) (*hujson.Value, []hujson.Value, error) {
+	v, missing, err := d.find(path)
+	if err != nil || len(missing) > 0 {
+		return nil, nil, err
+	}
+	array, ok := v.Value.(*hujson.Array)
+	if !ok {
+		return nil, nil, d.odd(v, path, "is not an array")
+	}
+	return v, array.Elements, nil
+}
+
+// Remove deletes the key at path, and then each object that this leaves empty.
+func (d *Document) Remove(path ...string) error {
+	if _, missing, err := d.find(path); err != nil || len(missing) > 0 || len(path) == 0 {
+		return err
+	}
+	above, key := path[:len(path)-1], path[len(path)-1]
+	parent, _, _ := d.find(above)
+	return d.removeChild(parent, slices.IndexFunc(parent.Value.(*hujson.Object).Members, named(key)), above)
+}
+
+// RemoveElement deletes item i of the array at path, and then each container that this leaves empty.
+func (d *Document) RemoveElement(i int, path ...string) error {
+	v, elements, err := d.array(path)
+	if err != nil || i >= len(elements) {
+		return err
+	}
+	return d.removeChild(v, i, path)
+}
+
+func (d *Document) removeChild(parent *hujson.Value, i int, path []string) error {
+	if err := d.load(d.removed(parent, i)); err != nil {
+		return err
+	}
+	if parent, _, _ = d.find(path); parent.EndOffset-parent.StartOffset == len("{}") {
+		return d.Remove(path...)
+	}
+	return nil
+}
+
+func encode(value any) ([]byte, error) {
+	var b bytes.Buffer
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSpace(b.Bytes()), err
+}
+
+func quote(key string) []byte {
+	quoted, _ := encode(key) // a string always encodes
+	return quoted
+}
