@@ -14,3 +14,10 @@ lint:
 .PHONY: conformance
 conformance:
 	go test -tags conformance -count=1 -timeout 60m -v ./cmd/internal/conformance
+
+.PHONY: rules fuzz
+rules:
+	go test ./workflow -run TestRuleReferenceIsCurrent -write-rules
+
+fuzz:
+	for target in FuzzParse FuzzRead FuzzEdit; do go test ./specdocs -run '^$$' -fuzz $$target -fuzztime 5m || exit 1; done

@@ -8,7 +8,6 @@ import (
 
 // convention is all that sets one layout apart: where its files are, and how its ids look.
 type convention struct {
-	layout Layout
 	// plan is the role of plan.md.
 	plan Role
 	// requirementPrefix goes before the number of "Requirement 1".
@@ -22,15 +21,15 @@ type convention struct {
 func conventionOf(layout Layout) convention {
 	switch layout {
 	case TaskFiles:
-		return convention{layout: layout, plan: RoleTasks, requirementPrefix: "R"}
+		return convention{plan: RoleTasks, requirementPrefix: "R"}
 	case SpecKit:
-		return convention{layout: layout, plan: RoleDesign, requirementPrefix: "R", listedRequirements: true}
+		return convention{plan: RoleDesign, requirementPrefix: "R", listedRequirements: true}
 	case OpenSpec:
-		return convention{layout: layout, plan: RoleOther, requirementPrefix: "R", namedRequirements: true}
+		return convention{plan: RoleOther, requirementPrefix: "R", namedRequirements: true}
 	case Kiro:
-		return convention{layout: layout, plan: RoleOther}
+		return convention{plan: RoleOther}
 	}
-	return convention{layout: Checklist, plan: RoleOther, requirementPrefix: "R"}
+	return convention{plan: RoleOther, requirementPrefix: "R"}
 }
 
 // role takes a path relative to the item's folder.
@@ -72,7 +71,7 @@ func LayoutOf(dir string, names []string) (layout Layout, ok bool) {
 		return TaskFiles, true
 	case (l.within(".kiro/specs") || l.has("spec.json", ".config.kiro")) && (required || l.has("design.md", "tasks.md")):
 		return Kiro, true
-	case !required && l.isChange():
+	case l.isChange() && (!required || l.within("openspec/changes")):
 		return OpenSpec, true
 	case !required && l.has("spec.md") && (l.has("plan.md", "tasks.md") || isDigit(path.Base(dir)[0])):
 		return SpecKit, true

@@ -61,6 +61,8 @@ type Review struct {
 // Evidence is a row, an item or a paragraph under "Verification results" or "Final validation evidence".
 type Evidence struct {
 	Text string `json:"text"`
+	// Mentions are the requirements and criteria that it names.
+	Mentions []string `json:"mentions,omitempty"`
 	Position
 }
 
@@ -77,7 +79,7 @@ func (s *Spec) ReadLog(fsys fs.FS) *Log {
 	if s.Log != nil || s.engineLog == "" {
 		return s.Log
 	}
-	log := readDocument(fsys, s.engineLog).readLog()
+	log := readDocument(fsys, s.engineLog).readLog(s.targets())
 	if len(log.Transitions)+len(log.PullRequests)+len(log.Entries)+len(log.Reviews)+len(log.Evidence) == 0 {
 		return nil
 	}
@@ -95,7 +97,7 @@ func (d *Document) regionMarker(b *block) (begins, ends bool) {
 	return startsWith(text, "specgate:begin"), startsWith(text, "specgate:end")
 }
 
-func (d *Document) readLog() *Log {
+func (d *Document) readLog(targets resolver) *Log {
 	status, _ := d.statusEntry()
 	l := &Log{d.frontValue("phase"), d.Status, []Transition{}, []PullRequest{}, []Entry{}, []Review{}, []Evidence{}, d.position(status.start)}
 	inRegion := false
@@ -116,6 +118,9 @@ func (d *Document) readLog() *Log {
 		case b.kind == kindTable:
 			l.readTable(title, b.table)
 		}
+	}
+	for i, e := range l.Evidence {
+		l.Evidence[i].Mentions = targets.mentions(e.Text)
 	}
 	return l
 }
@@ -143,7 +148,7 @@ func (d *Document) evidence(b *block) []Evidence {
 	var found []Evidence
 	add := func(text string, at Position) {
 		if text != "" {
-			found = append(found, Evidence{text, at})
+			found = append(found, Evidence{Text: text, Position: at})
 		}
 	}
 	switch b.kind {

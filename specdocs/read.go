@@ -135,14 +135,13 @@ func (s *Spec) interpret(c convention) {
 	for _, d := range s.documents(RoleRequirements) {
 		s.readRequirements(d, c)
 	}
-	budget := maxReferences
-	targets := resolver{indexTargets(s), &budget}
+	targets := s.targets()
 	for _, d := range s.documents(RoleTestingPlan) {
 		s.readMatrix(d, targets)
 	}
 	s.link(s.readTasks(), targets)
 	if d := s.Document(RoleLog); d != nil {
-		s.Log = d.readLog()
+		s.Log = d.readLog(targets)
 	}
 	for _, d := range s.Documents {
 		if d.Role != RoleOther && d.Role != RoleLog && d.Role != RoleBrainstorm {
@@ -152,6 +151,11 @@ func (s *Spec) interpret(c convention) {
 		s.Findings = append(s.Findings, d.Findings...)
 	}
 	s.Title = s.title()
+}
+
+func (s *Spec) targets() resolver {
+	budget := maxReferences
+	return resolver{indexTargets(s), &budget}
 }
 
 // title is that of the leading document, without the "Requirements:" that it starts with.

@@ -49,6 +49,7 @@ func (s Section) isRequirement() bool {
 
 func (s *Spec) readRequirements(d *Document, c convention) {
 	before := len(s.Requirements)
+	c.namedRequirements = c.namedRequirements && strings.EqualFold(path.Base(d.Path), "spec.md")
 	var loose []*Section
 	change, end := "", 0
 	for i := range d.Sections {
@@ -70,10 +71,7 @@ func (s *Spec) readRequirements(d *Document, c convention) {
 		loose = append(loose, section)
 	}
 	s.readLoose(d, loose, c, len(s.Requirements) > before)
-	if c.layout != OpenSpec {
-		abuses := d.abuseCases()
-		s.AbuseCases = append(s.AbuseCases, number(abuses, "A", "A")...)
-	}
+	s.AbuseCases = append(s.AbuseCases, number(d.abuseCases(), "A", "A")...)
 }
 
 func deltaOf(title string) string {

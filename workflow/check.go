@@ -28,12 +28,46 @@ type CheckResult struct {
 }
 
 // Check judges an item's gates, and its log and evidence against its ledger. Work that is simply not
-// done yet is a note, and does not fail it.
+// done yet is a note, and does not fail it. A folder that the engine does not manage is held to the
+// structural rules alone.
 func (e *Engine) Check(ctx context.Context, req CheckRequest) (*CheckResult, error) {
 	if req.Rerun && req.Base == "" {
 		return nil, refuse(CodeUsage, "add --base REF, the branch that the pull request goes into", "--rerun needs a base to take the policy from")
 	}
-	return e.checkBranch(ctx, req)
+	if !req.All && len(req.Paths) == 0 {
+		return e.checkBranch(ctx, req)
+	}
+	if req.All && len(req.Paths) > 0 || req.Item != "" {
+		return nil, refuse(CodeUsage, "give one of --all, --item and paths", "the check is told twice what to look at")
+	}
+	list, err := e.Items(ctx, ItemsRequest{Paths: req.Paths})
+	if err != nil {
+		return nil, err
+	}
+	var findings []Finding
+	for _, summary := range list.Items {
+		findings = append(findings, summary.Findings...)
+	}
+	if req.Base != "" {
+		branch, err := e.checkBranch(ctx, req)
+		if err != nil {
+			return nil, err
+		}
+		branch.Checked, branch.Findings = max(branch.Checked, len(list.Items)), joinFindings(branch.Findings, findings)
+		branch.Code = max(branch.Code, checkResult(0, findings).Code)
+		return branch, nil
+	}
+	return checkResult(len(list.Items), findings), nil
+}
+
+// joinFindings adds to first those of more that it does not have, at whatever level.
+func joinFindings(first, more []Finding) []Finding {
+	seen := map[Finding]bool{}
+	for _, f := range first {
+		f.Level = ""
+		seen[f] = true
+	}
+	return append(first, slices.DeleteFunc(slices.Clone(more), func(f Finding) bool { f.Level = ""; return seen[f] })...)
 }
 
 // checkBranch checks the item that is named, or else the branch's.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/specgate/specgate/specdocs"
 	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/survey"
 )
 
 // TaskList is an item's tasks, in the order of its documents.
@@ -13,7 +14,8 @@ type TaskList struct {
 	Tasks []Task `json:"tasks"`
 }
 
-// Task is a task as the engine has seen it: its Status comes from the ledger, not from its box.
+// Task is a task as the engine has seen it: its Status comes from the ledger, and from its box only
+// where there is no ledger.
 type Task struct {
 	specdocs.Task
 	// Ready is set for an open task that waits for no other.
@@ -22,11 +24,32 @@ type Task struct {
 	Claimed bool `json:"claimed,omitempty"`
 }
 
-// Tasks lists an item's tasks, with their waves and what is ready now.
+// Tasks lists an item's tasks, with their waves and what is ready now. Item may also name a
+// folder that the engine does not manage.
 func (e *Engine) Tasks(_ context.Context, req ItemRequest) (*TaskList, error) {
-	return view(e, req.Item, item.Options{DocumentsOnly: true}, func(it *item.Item) (*TaskList, error) {
-		return &TaskList{Item: it.State.Item.ID, Tasks: observedTasks(it)}, nil
+	return viewReadable(e, req.Item, func(f survey.Folder) *TaskList {
+		return &TaskList{Item: folderID(f), Tasks: shownTasks(f)}
 	})
+}
+
+func tasksOf(f survey.Folder) []Task {
+	if f.Item != nil {
+		return observedTasks(f.Item)
+	}
+	tasks := []Task{}
+	for _, t := range f.Snapshot().Tasks() {
+		open := t.Status != specdocs.Done && t.Status != specdocs.Dropped
+		tasks = append(tasks, Task{Task: t.Task, Ready: open && len(t.Waiting) == 0, Claimed: t.Status == specdocs.Done})
+	}
+	return tasks
+}
+
+func shownTasks(f survey.Folder) []Task {
+	tasks := tasksOf(f)
+	for i := range tasks {
+		tasks[i].Path = f.Shown(tasks[i].Path)
+	}
+	return tasks
 }
 
 func observedTasks(it *item.Item) []Task {

@@ -44,6 +44,9 @@ func (a *app) groups() []commandGroup {
 		{"Reading", []*cobra.Command{
 			a.statusCommand(),
 			a.checkCommand(),
+			a.showCommand(),
+			a.traceCommand(),
+			a.adoptCommand(),
 		}},
 		{"Integration", []*cobra.Command{
 			a.harnessCommand(),

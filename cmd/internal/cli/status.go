@@ -1,22 +1,51 @@
 package cli
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
 	"github.com/spf13/cobra"
 
+	"github.com/specgate/specgate/cmd/internal/term"
 	"github.com/specgate/specgate/workflow"
 )
 
 func (a *app) statusCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "status",
-		Short:   "Show where an item stands, with all that is unmet",
-		Example: "  specgate status\n  specgate status --item issue-42 --json",
-		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			status, err := a.engine().Status(cmd.Context(), workflow.ItemRequest{Item: a.item})
-			return present(a, status, err, a.printStatus)
+	var all bool
+	cmd := &cobra.Command{
+		Use:   "status [PATH]",
+		Short: "Show where an item stands, with all that is unmet",
+		Long: `Show where an item stands, with all that is unmet. With --all or a path it lists spec folders
+of every layout, and needs no repository and no config.`,
+		Example: "  specgate status\n  specgate status --item issue-42 --json\n  specgate status --all",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if !all && len(args) == 0 {
+				return a.itemStatus(cmd.Context())
+			}
+			if a.item != "" {
+				return usage("leave one of them out", "--item cannot go with --all or a path")
+			}
+			list, err := a.engine().Items(cmd.Context(), workflow.ItemsRequest{Paths: args})
+			return present(a, list, err, a.printItems)
 		},
 	}
+	cmd.Flags().BoolVar(&all, "all", false, "list every spec folder in the repository, of every layout")
+	return cmd
+}
+
+// itemStatus also takes the name of a folder that the engine does not manage.
+func (a *app) itemStatus(ctx context.Context) error {
+	status, err := a.engine().Status(ctx, workflow.ItemRequest{Item: a.item})
+	if refusal, ok := errors.AsType[*workflow.Error](err); ok && a.item != "" && refusal.Code != workflow.CodeUnmet {
+		if list, err := a.engine().Items(ctx, workflow.ItemsRequest{Paths: []string{a.item}}); err == nil && len(list.Items) == 1 && !list.Items[0].Managed {
+			return present(a, &list.Items[0], nil, func(*workflow.Summary) { a.printItems(list) })
+		}
+	}
+	return present(a, status, err, a.printStatus)
 }
 
 func (a *app) printStatus(s *workflow.Status) {
@@ -24,4 +53,37 @@ func (a *app) printStatus(s *workflow.Status) {
 	a.out.Printf("Log: %s", s.Log)
 	printFindings(a.out, s.Findings, fullList)
 	a.printStep(s.Next)
+}
+
+func (a *app) printItems(list *workflow.ItemList) {
+	if len(list.Items) == 0 {
+		a.out.Printf("There is no spec folder here; `specgate new` starts one.")
+		return
+	}
+	var table strings.Builder
+	w := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprint(w, "FOLDER\tLAYOUT\tPHASE\tTASKS\tFINDINGS")
+	foreign := 0
+	for _, s := range list.Items {
+		phase, tasks := term.Clip(term.Line(s.Phase), 30), fmt.Sprintf("%d/%d", s.Done, s.Tasks-s.Dropped)
+		if !s.Managed {
+			foreign++
+			phase, tasks = joinText(" ", phase, "(claimed)"), tasks+" (claimed)"
+		}
+		if s.Phase == "" {
+			phase = "-"
+		}
+		if s.Tasks == 0 {
+			tasks = "-"
+		}
+		_, _ = fmt.Fprintf(w, "\n%s\t%s\t%s\t%s\t%d", term.Line(s.Dir), s.Layout, phase, tasks, len(s.Findings))
+	}
+	_ = w.Flush() // into a string
+	a.out.Block(table.String())
+	if len(list.Items) == 1 {
+		printFindings(a.out, list.Items[0].Findings, fullList)
+	}
+	if foreign > 0 {
+		a.out.Printf("Not managed by specgate: %d of %d. `specgate adopt PATH` takes one on.", foreign, len(list.Items))
+	}
 }

@@ -37,7 +37,7 @@ checks:
 gates: [{name: licences, run: make licences}]
 phases: [{name: rollout, sections: [Plan]}, {name: later, after: rollout}]
 risk: {minimum: 4, sensitive: [billing]}
-rules: {task-cycle: off}
+rules: {wave-order: off}
 reviews:
   critics: [{harness: claude}, {command: lint, format: lines, timeout: 5s}]
 `)
@@ -47,7 +47,7 @@ reviews:
 		{c.Gates, []Gate{{Check{"licences", "make licences", 90 * time.Second}, "verification"}}},
 		{c.Phases[0], Phase{Name: "rollout", After: "design", Document: "rollout.md", Sections: []string{"Plan"}}},
 		{c.Risk, Risk{Default: 4, Minimum: 4, Sensitive: Globs{"billing", ".specgate/**"}, LargeDiff: 800, ChoreMax: 50, SignOffTier: 4}},
-		{c.Rules, map[string]string{"task-cycle": "off"}},
+		{c.Rules, map[string]string{"wave-order": "off"}},
 		{c.Reviews.Critics, []Critic{
 			{Name: "claude", Format: "verdict", Agent: Agent{Harness: "claude", Timeout: 10 * time.Minute}},
 			{Name: "critic-2", Command: "lint", Format: "lines", Agent: Agent{Timeout: 5 * time.Second}},
@@ -93,7 +93,8 @@ func TestFaultsNameTheirPlaceAndTheNextStep(t *testing.T) {
 		"approvals: {accept: []}":                        "is empty",
 		"approvals: {accept: [email]}":                   `cannot be "email"`,
 		"run: {maxCost: -1}":                             "zero or more",
-		"rules: {a: warn}":                               `did you mean "warning"?`,
+		"rules: {wave-ordr: off}":                        `did you mean "wave-order"?`,
+		"rules: {wave-order: warn}":                      `did you mean "warning"?`,
 		"checks: [{run: x, timeout: 600}]":               "with a unit",
 		"checks:\n  - name: a":                           "2:5: checks[0].run is missing",
 		"checks:\n  - run: ! grep x y":                   "starts with !",

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/specgate/specgate/workflow/internal/lint"
+
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 )
@@ -53,6 +55,9 @@ func (v *validator) config(c *Config) {
 	v.between("run.attempts", c.Run.Attempts, 1, math.MaxInt)
 	v.oneOf("reviews.blockAt", c.Reviews.BlockAt, "blocker", "major", "minor", "nit")
 	for _, rule := range slices.Sorted(maps.Keys(c.Rules)) {
+		if !slices.Contains(lint.Names(), rule) {
+			v.fail("rules."+rule, "is not a rule whose level can be set", suggest(rule, lint.Names()))
+		}
 		v.oneOf("rules."+rule, c.Rules[rule], "off", "warning", "error")
 	}
 	v.approvals(c.Approvals)

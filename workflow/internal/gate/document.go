@@ -17,9 +17,12 @@ import (
 // keep their own names.
 const StructureRule = "structure"
 
+// RuleDocumentMissing names the finding for a phase that has no document.
+const RuleDocumentMissing = "document-missing"
+
 func documentRules() []Rule {
 	return []Rule{
-		{Name: "document-missing", Doc: "Each phase that is not skipped has its document.", Check: checkDocumentExists},
+		{Name: RuleDocumentMissing, Doc: "Each phase that is not skipped has its document.", Check: checkDocumentExists},
 		{Name: "document-empty", Doc: "A document with no required sections has words of the author's own.", Check: checkDocumentFilled},
 		{Name: "section-missing", Doc: "A document has each section that its gate needs.", Check: checkSectionsExist},
 		{Name: "section-empty", Doc: "Each needed section has words of the author's own: comments, a template's text and TODO do not count.", Check: checkSectionsFilled},

@@ -23,8 +23,12 @@ func checkCriteriaExist(p *Pass) {
 		})
 	}
 	for _, r := range p.Spec.Requirements {
-		if len(r.Criteria) == 0 {
-			p.Report(Finding{Position: r.Position, Message: r.ID + " has no criteria", Hint: "add a numbered list under it: `1. WHEN <event> THEN <what must happen>`"})
+		if len(r.Criteria) == 0 && r.Change != "removed" && r.Change != "renamed" {
+			hint := "add a numbered list under it: `1. WHEN <event> THEN <what must happen>`"
+			if r.Change != "" {
+				hint = "add `#### Scenario: <name>` under it, with its WHEN and THEN steps"
+			}
+			p.Report(Finding{Position: r.Position, Message: r.ID + " has no criteria", Hint: hint})
 		}
 	}
 }

@@ -84,7 +84,7 @@ func (s *Snapshot) taskState(task specdocs.Task) TaskState {
 	switch {
 	case record.Dropped != "":
 		t.Observed, t.Lapse = specdocs.Dropped, ""
-	case record.Claimed:
+	case record.Claimed && task.Status == specdocs.Done: // or the id has passed to another task, or the box was cleared
 		t.Observed, t.Claimed, t.Lapse = specdocs.Done, true, ""
 	case record.Done != nil:
 		if t.Lapse = s.lapse(t, record.Done.Data); t.Lapse == "" {

@@ -49,10 +49,10 @@ func (s *Snapshot) SelectedTier() int {
 	if len(s.State.Selections) == 0 {
 		return s.Policy.Risk.Default
 	}
-	tier, since := 0, 0
+	tier, since, provisional := 0, 0, false
 	for _, selection := range s.State.Selections {
-		if selection.Data.Tier >= tier || s.tierWaived(since, selection.Seq) {
-			tier, since = selection.Data.Tier, selection.Seq
+		if selection.Data.Tier >= tier || provisional || s.tierWaived(since, selection.Seq) {
+			tier, since, provisional = selection.Data.Tier, selection.Seq, selection.Data.Provisional
 		}
 	}
 	return tier
@@ -61,7 +61,7 @@ func (s *Snapshot) SelectedTier() int {
 // MayLowerTier reports whether a human has allowed the next selection to be lower.
 func (s *Snapshot) MayLowerTier() bool {
 	n := len(s.State.Selections)
-	return n == 0 || s.tierWaived(s.State.Selections[n-1].Seq, s.State.Events+1)
+	return n == 0 || s.State.Selections[n-1].Data.Provisional || s.tierWaived(s.State.Selections[n-1].Seq, s.State.Events+1)
 }
 
 func (s *Snapshot) tierWaived(after, before int) bool {

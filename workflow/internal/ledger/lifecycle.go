@@ -58,6 +58,8 @@ type Selected struct {
 	Skips  []Skip       `json:"skips,omitempty"`
 	With   []phase.Name `json:"with,omitempty"`
 	Base   string       `json:"base,omitempty"`
+	// Provisional marks the default tier of an adopted item, which no one chose.
+	Provisional bool `json:"provisional,omitempty"`
 }
 
 // Skip is a phase that is left out.

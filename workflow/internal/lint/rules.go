@@ -2,7 +2,11 @@
 // a pure function of the spec.
 package lint
 
-import "github.com/specgate/specgate/specdocs"
+import (
+	"slices"
+
+	"github.com/specgate/specgate/specdocs"
+)
 
 // Rule is one check, with the sentence that the rule reference prints for it.
 type Rule struct {
@@ -55,4 +59,13 @@ var TextRules = []Rule{
 	{Name: "unread-task", Doc: "What looks like a task can be read as one: it has a box, is not indented as code, and its task file exists."},
 	{Name: "unknown-status", Doc: "A task file's status is a word that means pending, in progress, done or dropped."},
 	{Name: "broken-row", Doc: "Every row of the test matrix is part of its table, and no bare `|` cuts a cell short."},
+}
+
+// Names lists every rule that a foreign folder is held to.
+func Names() []string {
+	var names []string
+	for _, rule := range slices.Concat(TextRules, Rules, ForeignRules) {
+		names = append(names, rule.Name)
+	}
+	return names
 }

@@ -67,6 +67,12 @@ func (f Finder) search(found []string, dir string, entries []fs.DirEntry) []stri
 	}
 	for _, e := range entries {
 		child := path.Join(dir, e.Name())
+		if e.Type()&fs.ModeSymlink != 0 && path.Ext(child) == "" && (f.holdsItems(dir) || f.holdsItems(child)) {
+			// A link within the tree is passed over, as its target is found under its own name.
+			if _, err := fs.Stat(f.FS, child); err != nil {
+				found = append(found, child)
+			}
+		}
 		if !e.IsDir() || f.skips(child) {
 			continue
 		}

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/specgate/specgate/cmd/internal/term"
+	"github.com/specgate/specgate/workflow"
+)
+
+func (a *app) traceCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "trace [PATH]",
+		Short:   "Follow each criterion to its tasks, tests and evidence, and show the holes",
+		Example: "  specgate trace\n  specgate trace .kiro/specs/login",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			trace, err := a.engine().Trace(cmd.Context(), a.folder(args))
+			return present(a, trace, err, a.printTrace)
+		},
+	}
+}
+
+func (a *app) printTrace(t *workflow.Trace) {
+	holes, criteria := map[string]int{}, 0
+	for _, r := range append(t.Requirements, workflow.TracedRequirement{ID: "Abuse cases", Criteria: t.AbuseCases}) {
+		if len(r.Criteria) > 0 {
+			a.out.Printf("%s", a.out.Paint(term.Bold, r.ID+" "+clip(r.Title)))
+		}
+		for _, c := range r.Criteria {
+			criteria++
+			missing := map[string]term.Styled{}
+			for _, hole := range c.Holes {
+				holes[hole]++
+				missing[hole] = a.out.Paint(term.Red, strings.ToUpper(strings.ReplaceAll(hole, "-", " ")))
+			}
+			link := func(hole, text, otherwise string) term.Styled {
+				if text == "" && missing[hole] == "" {
+					text = otherwise
+				}
+				return term.Styled(strings.TrimSpace(term.Line(text) + " " + string(missing[hole])))
+			}
+			a.out.Printf("  %s  %s", c.ID, clip(c.Text))
+			a.out.Printf("    %s -> %s -> %s", link("no-task", listed("task", c.Tasks), "no task list"), link("no-test", listed("test", c.Tests), ""),
+				link("no-evidence", joinText(": ", c.Standing, strings.Join(c.Evidence, ", ")), ""))
+		}
+	}
+	if len(t.Untraced) > 0 {
+		a.out.Printf("%s", listed("Tasks that cover nothing:", t.Untraced))
+	}
+	a.out.Printf("Criteria: %d. Without a task: %d, a test: %d, evidence: %d.", criteria, holes["no-task"], holes["no-test"], holes["no-evidence"])
+}

@@ -1,0 +1,96 @@
+package workflow
+
+import (
+	"context"
+	"strings"
+	"sync"
+
+	"github.com/specgate/specgate/specdocs"
+	"github.com/specgate/specgate/workflow/internal/survey"
+)
+
+// ItemsRequest says where to look for spec folders.
+type ItemsRequest struct {
+	// Paths are spec folders, files in them, folders to search, or the names of spec folders. With
+	// none, the whole repository is searched, or outside one, the nearest folder that keeps specs.
+	Paths []string
+}
+
+// ItemList is the spec folders that were found, in the order of their paths.
+type ItemList struct {
+	Items []Summary `json:"items"`
+}
+
+// Summary is where one spec folder stands.
+type Summary struct {
+	Item   string          `json:"item"`
+	Title  string          `json:"title"`
+	Dir    string          `json:"dir"`
+	Layout specdocs.Layout `json:"layout"`
+	// Managed is set for a folder with a ledger. Without one, Tier is 0, Phase is that of a hand-kept
+	// log if there is any, and Phase and Done are the author's claims.
+	Managed  bool      `json:"managed"`
+	Phase    string    `json:"phase"`
+	Tier     int       `json:"tier"`
+	Tasks    int       `json:"tasks"`
+	Done     int       `json:"done"`
+	Dropped  int       `json:"dropped"`
+	Findings []Finding `json:"findings"`
+}
+
+// Items finds the spec folders of every layout, and judges each as Check does. It needs no
+// repository and no config.
+func (e *Engine) Items(ctx context.Context, req ItemsRequest) (*ItemList, error) {
+	trees := &survey.Trees{Dir: e.dir}
+	defer trees.Close()
+	groups, err := findFolders(trees, req.Paths)
+	if err != nil {
+		return nil, publicError(err)
+	}
+	list := &ItemList{Items: []Summary{}}
+	for _, g := range groups {
+		if g.tree.ConfigErr != nil {
+			return nil, publicError(g.tree.ConfigErr)
+		}
+		own := sync.OnceValue(func() string { return branchItem(g.tree) })
+		summaries, err := survey.Visit(ctx, g.dirs, func(dir string) Summary { return summarise(g.tree, dir, own) })
+		if err != nil {
+			return nil, publicError(err)
+		}
+		list.Items = append(list.Items, summaries...)
+	}
+	return list, nil
+}
+
+func summarise(tree *survey.Tree, dir string, own func() string) (s Summary) {
+	f, err := tree.Read(dir)
+	if err != nil {
+		f.Spec, f.Err = &specdocs.Spec{}, err
+	}
+	measured(f, own, func(f survey.Folder) { s = summaryOf(f) })
+	return s
+}
+
+// summaryOf copies what it takes from the documents, so that they can be freed.
+func summaryOf(f survey.Folder) Summary {
+	s := Summary{Item: folderID(f), Title: strings.Clone(f.Spec.Title), Dir: f.Shown(f.Dir), Layout: f.Spec.Layout, Findings: folderFindings(f)}
+	s.Managed = f.Item != nil || f.Err != nil && f.Managed(f.Dir)
+	if it := f.Item; it != nil {
+		s.Title, s.Phase, s.Tier = it.State.Item.Title, string(it.Phase()), it.State.Assessment.Tier
+		if it.Measured {
+			s.Tier = it.Tier().Level
+		}
+	} else if f.Spec.Log != nil {
+		s.Phase = strings.Clone(f.Spec.Log.Phase)
+	}
+	for _, task := range tasksOf(f) {
+		s.Tasks++
+		switch task.Status {
+		case specdocs.Done:
+			s.Done++
+		case specdocs.Dropped:
+			s.Dropped++
+		}
+	}
+	return s
+}

@@ -1,0 +1,58 @@
+package workflow_test
+
+import (
+	"flag"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/specgate/specgate/workflow"
+	"github.com/specgate/specgate/workflow/internal/md"
+)
+
+var writeRules = flag.Bool("write-rules", false, "write docs/rules.md from the rules")
+
+const rulesPage = "../docs/rules.md"
+
+const rulesIntroduction = "# Rules\n\n<!-- `make rules` writes this page from the rules themselves. -->\n\n" +
+	"Every finding ends in the name of its rule. Each line below says what holds when the rule finds nothing.\n\n" +
+	"A folder that the engine does not manage is held to the first three groups, whose levels the config can set\n" +
+	"(see [Existing specs](existing-specs.md)). A work item is held to all but the third, and no level applies to it.\n"
+
+func ruleReference() string {
+	page, rules := rulesIntroduction, workflow.Rules()
+	for len(rules) > 0 {
+		group, header := rules[0].Group, []string{"Rule", "Holds when"}
+		if rules[0].Gates != nil {
+			header = append(header, "Gate")
+		}
+		var rows [][]string
+		for ; len(rules) > 0 && rules[0].Group == group; rules = rules[1:] {
+			r := rules[0]
+			rows = append(rows, []string{"`" + r.Name + "`", strings.ReplaceAll(r.Doc, "|", `\|`), strings.Join(r.Gates, ", ")}[:len(header)])
+		}
+		page += "\n## " + group + "\n\n" + md.Table(header, rows)
+	}
+	return page
+}
+
+func TestRuleReferenceIsCurrent(t *testing.T) {
+	if *writeRules {
+		if err := os.WriteFile(rulesPage, []byte(ruleReference()), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if page, err := os.ReadFile(rulesPage); err != nil || strings.ReplaceAll(string(page), "\r\n", "\n") != ruleReference() {
+		t.Errorf("docs/rules.md is out of date (%v); run `make rules`", err)
+	}
+}
+
+func TestRulesHaveOneNameEach(t *testing.T) {
+	seen := map[string]bool{}
+	for _, r := range workflow.Rules() {
+		if seen[r.Name] || !strings.HasSuffix(r.Doc, ".") {
+			t.Errorf("%s is listed twice, or has no sentence", r.Name)
+		}
+		seen[r.Name] = true
+	}
+}
