@@ -1,11 +1,5 @@
 package specdocs
 
-import (
-	"io/fs"
-	"slices"
-	"strings"
-)
-
 const (
 	logName    = "execution-log.md"
 	ledgerName = "ledger.jsonl"
@@ -58,10 +52,11 @@ type Review struct {
 	Position
 }
 
-// Evidence is a row, an item or a paragraph under "Verification results" or "Final validation evidence".
+// Evidence is a row, an item or a paragraph under "Verification results" or "Final validation evidence",
+// in the log or in the testing plan.
 type Evidence struct {
 	Text string `json:"text"`
-	// Mentions are the requirements and criteria that it names.
+	// Mentions are the test rows that it starts with, and the requirements and criteria that it names.
 	Mentions []string `json:"mentions,omitempty"`
 	Position
 }
@@ -71,125 +66,4 @@ func (l *Log) Complete() bool {
 	status, _ := statusNamed(l.Status)
 	phase, _ := statusNamed(l.Phase)
 	return status == Done || phase == Done
-}
-
-// ReadLog returns the hand-kept part of the item's execution log, or nil if there is none. Read
-// leaves Log nil beside a ledger, where the log is mostly the engine's and can be large.
-func (s *Spec) ReadLog(fsys fs.FS) *Log {
-	if s.Log != nil || s.engineLog == "" {
-		return s.Log
-	}
-	log := readDocument(fsys, s.engineLog).readLog(s.targets())
-	if len(log.Transitions)+len(log.PullRequests)+len(log.Entries)+len(log.Reviews)+len(log.Evidence) == 0 {
-		return nil
-	}
-	// The engine keeps the front matter too.
-	log.Phase, log.Status = "", ""
-	return log
-}
-
-// regionMarker reads "<!-- specgate:begin NAME -->" and "<!-- specgate:end -->".
-func (d *Document) regionMarker(b *block) (begins, ends bool) {
-	if b.kind != kindComment {
-		return false, false
-	}
-	text := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(d.text[b.start:b.end]), "<!--"))
-	return startsWith(text, "specgate:begin"), startsWith(text, "specgate:end")
-}
-
-func (d *Document) readLog(targets resolver) *Log {
-	status, _ := d.statusEntry()
-	l := &Log{d.frontValue("phase"), d.Status, []Transition{}, []PullRequest{}, []Entry{}, []Review{}, []Evidence{}, d.position(status.start)}
-	inRegion := false
-	blocks := slices.DeleteFunc(slices.Clone(d.blocks), func(b *block) bool {
-		begins, ends := d.regionMarker(b)
-		inRegion = begins || inRegion && !ends
-		return inRegion
-	})
-	title := ""
-	for i, b := range blocks {
-		switch {
-		case b.kind == kindHeading && b.level <= 2:
-			title = titleKey(plain(b.text))
-		case b.kind == kindHeading && b.level == 3 && (startsWith(title, "progress") || startsWithDate(b.text)):
-			l.Entries = append(l.Entries, d.logEntry(b, blocks[i+1:]))
-		case startsWith(title, "final validation", "verification results", "evidence"):
-			l.Evidence = append(l.Evidence, d.evidence(b)...)
-		case b.kind == kindTable:
-			l.readTable(title, b.table)
-		}
-	}
-	for i, e := range l.Evidence {
-		l.Evidence[i].Mentions = targets.mentions(e.Text)
-	}
-	return l
-}
-
-func startsWithDate(s string) bool {
-	return len(s) >= len("2006-01-02") && s[4] == '-' && s[7] == '-' && strings.Trim(s[:10], digits+"-") == ""
-}
-
-func (d *Document) logEntry(heading *block, rest []*block) Entry {
-	if end := slices.IndexFunc(rest, func(b *block) bool { return b.kind == kindHeading && b.level <= heading.level }); end >= 0 {
-		rest = rest[:end]
-	}
-	e := Entry{Title: plain(heading.text), Text: proseOf(rest), Position: d.position(heading.start)}
-	if startsWithDate(e.Title) {
-		title := strings.TrimLeft(e.Title, digits+"-:TZ")
-		if clock := strings.TrimLeft(title, " "+digits+":"); strings.Count(title[:len(title)-len(clock)], ":") > 0 {
-			title = clock
-		}
-		e.Date, e.Title = strings.TrimRight(e.Title[:len(e.Title)-len(title)], " :"), afterSeparator(title)
-	}
-	return e
-}
-
-func (d *Document) evidence(b *block) []Evidence {
-	var found []Evidence
-	add := func(text string, at Position) {
-		if text != "" {
-			found = append(found, Evidence{Text: text, Position: at})
-		}
-	}
-	switch b.kind {
-	case kindTable:
-		for _, row := range b.table.Rows {
-			if !row.empty() {
-				add(plain(strings.Join(row.Cells, " | ")), row.Position)
-			}
-		}
-	case kindList:
-		for _, item := range b.children {
-			add(plain(proseOf(item.children)), d.position(item.start))
-		}
-	case kindParagraph:
-		add(plain(b.text), d.position(b.start))
-	case kindFence:
-		add(strings.TrimSpace(b.text), d.position(b.start))
-	}
-	return found
-}
-
-func (l *Log) readTable(title string, t *Table) {
-	columns := map[string]int{}
-	for _, row := range t.Rows {
-		cell := func(names ...string) string {
-			if _, ok := columns[names[0]]; !ok {
-				columns[names[0]] = t.column(names...)
-			}
-			if text := plain(row.cell(columns[names[0]])); hasWords(text) {
-				return text
-			}
-			return ""
-		}
-		switch {
-		case row.empty():
-		case startsWith(title, "phase transitions", "transitions") && cell("phase") != "":
-			l.Transitions = append(l.Transitions, Transition{cell("phase"), cell("entered", "date", "when"), cell("reviewed", "approved", "by"), cell("notes"), row.Position})
-		case startsWith(title, "pull requests", "pull request") && cell("pr", "pull request", "#") != "":
-			l.PullRequests = append(l.PullRequests, PullRequest{cell("pr", "pull request", "#"), cell("scope", "tasks", "loop state"), cell("status", "state"), row.Position})
-		case startsWith(title, "review", "reviews", "design critic review"):
-			l.Reviews = append(l.Reviews, Review{cell("cycle", "round", "#"), cell("type", "kind"), cell("reviewer", "critic"), cell("outcome", "findings", "result"), row.Position})
-		}
-	}
 }

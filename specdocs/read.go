@@ -141,7 +141,7 @@ func (s *Spec) interpret(c convention) {
 	}
 	s.link(s.readTasks(), targets)
 	if d := s.Document(RoleLog); d != nil {
-		s.Log = d.readLog(targets)
+		s.Log = s.readLog(d)
 	}
 	for _, d := range s.Documents {
 		if d.Role != RoleOther && d.Role != RoleLog && d.Role != RoleBrainstorm {

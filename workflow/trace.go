@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/specgate/specgate/specdocs"
 	"github.com/specgate/specgate/workflow/internal/ledger"
@@ -139,12 +137,9 @@ func (l *traceLinks) readClaims() {
 	l.claims = map[string][]string{}
 	for _, e := range log.Evidence {
 		place := fmt.Sprintf("%s:%d", l.folder.Shown(e.Path), e.Line)
-		for _, id := range l.folder.Spec.Covered(e.Mentions) {
+		for _, id := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(e.Mentions, l.folder.Spec.Covered(e.Mentions))))) {
 			l.claims[id] = append(l.claims[id], place)
 		}
-		// A row's id looks like a task's, so it counts only where a line starts with it.
-		row, _, _ := strings.Cut(strings.TrimLeftFunc(e.Text, unicode.IsPunct), " ")
-		l.claims["row "+row] = append(l.claims["row "+row], place)
 	}
 }
 
@@ -162,7 +157,7 @@ func (l *traceLinks) trace(c specdocs.Criterion) TracedCriterion {
 	t.Path = l.folder.Shown(t.Path)
 	for _, row := range t.Tests {
 		if len(t.Evidence) == 0 {
-			t.Evidence = append(t.Evidence, l.claims["row "+row]...)
+			t.Evidence = append(t.Evidence, l.claims[row]...)
 		}
 	}
 	if len(t.Evidence) > 0 {

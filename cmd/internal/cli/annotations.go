@@ -2,6 +2,8 @@ package cli
 
 import (
 	"net/url"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -78,7 +80,11 @@ func sarif(findings []workflow.Finding) sarifLog {
 	inert := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 	for _, f := range findings {
 		var at sarifLocation
-		at.Physical.Artifact.URI = (&url.URL{Path: f.Path}).String()
+		uri := url.URL{Path: f.Path}
+		if filepath.IsAbs(f.Path) {
+			uri = url.URL{Scheme: "file", Path: path.Join("/", f.Path)}
+		}
+		at.Physical.Artifact.URI = uri.String()
 		at.Physical.Region.StartLine, at.Physical.Region.StartColumn = f.Line, f.Column
 		run.Results = append(run.Results, sarifResult{f.Rule, f.Level, sarifText{inert.Replace(joinText("\n", f.Message, f.Hint))}, []sarifLocation{at}})
 	}

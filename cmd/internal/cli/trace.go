@@ -42,7 +42,7 @@ func (a *app) printTrace(t *workflow.Trace) {
 				return term.Styled(strings.TrimSpace(term.Line(text) + " " + string(missing[hole])))
 			}
 			a.out.Printf("  %s  %s", c.ID, clip(c.Text))
-			a.out.Printf("    %s -> %s -> %s", link("no-task", listed("task", c.Tasks), "no task list"), link("no-test", listed("test", c.Tests), ""),
+			a.out.Printf("    %s -> %s -> %s", link("no-task", listed("task", c.Tasks), "no task list"), link("no-test", listed("tested by", c.Tests), ""),
 				link("no-evidence", joinText(": ", c.Standing, strings.Join(c.Evidence, ", ")), ""))
 		}
 	}
