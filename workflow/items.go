@@ -41,34 +41,49 @@ type Summary struct {
 // Items finds the spec folders of every layout, and judges each as Check does. It needs no
 // repository and no config.
 func (e *Engine) Items(ctx context.Context, req ItemsRequest) (*ItemList, error) {
-	trees := &survey.Trees{Dir: e.dir}
-	defer trees.Close()
-	groups, err := findFolders(trees, req.Paths)
+	summaries, err := eachFolder(ctx, e, req.Paths, func(f survey.Folder, _ int) Summary { return summaryOf(f) })
 	if err != nil {
 		return nil, publicError(err)
 	}
-	list := &ItemList{Items: []Summary{}}
-	for _, g := range groups {
-		if g.tree.ConfigErr != nil {
-			return nil, publicError(g.tree.ConfigErr)
-		}
-		own := sync.OnceValue(func() string { return branchItem(g.tree) })
-		summaries, err := survey.Visit(ctx, g.dirs, func(dir string) Summary { return summarise(g.tree, dir, own) })
-		if err != nil {
-			return nil, publicError(err)
-		}
-		list.Items = append(list.Items, summaries...)
-	}
-	return list, nil
+	return &ItemList{Items: summaries}, nil
 }
 
-func summarise(tree *survey.Tree, dir string, own func() string) (s Summary) {
+// eachFolder calls op, on all cores, for each folder that paths lead to. op is told how many there are.
+func eachFolder[T any](ctx context.Context, e *Engine, paths []string, op func(f survey.Folder, total int) T) ([]T, error) {
+	trees := &survey.Trees{Dir: e.dir}
+	defer trees.Close()
+	groups, err := findFolders(trees, paths)
+	if err != nil {
+		return nil, err
+	}
+	total := 0
+	for _, g := range groups {
+		if total += len(g.dirs); g.tree.ConfigErr != nil {
+			return nil, g.tree.ConfigErr
+		}
+	}
+	all := make([]T, 0, total)
+	for _, g := range groups {
+		own := sync.OnceValue(func() string { return branchItem(g.tree) })
+		results, err := survey.Visit(ctx, g.dirs, func(dir string) (result T) {
+			measured(readAnyway(g.tree, dir), own, func(f survey.Folder) { result = op(f, total) })
+			return result
+		})
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, results...)
+	}
+	return all, nil
+}
+
+// readAnyway gives a folder that cannot be listed as an empty one, with the reason.
+func readAnyway(tree *survey.Tree, dir string) survey.Folder {
 	f, err := tree.Read(dir)
 	if err != nil {
 		f.Spec, f.Err = &specdocs.Spec{}, err
 	}
-	measured(f, own, func(f survey.Folder) { s = summaryOf(f) })
-	return s
+	return f
 }
 
 // summaryOf copies what it takes from the documents, so that they can be freed.

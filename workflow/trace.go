@@ -50,14 +50,16 @@ const standingClaimed = "claimed"
 // Trace follows an item's criteria to their evidence, and shows the holes. Item may also name a
 // folder that the engine does not manage.
 func (e *Engine) Trace(_ context.Context, req ItemRequest) (*Trace, error) {
-	return viewReadable(e, req.Item, func(f survey.Folder) *Trace {
-		links := linksOf(f)
-		t := &Trace{Item: folderID(f), Requirements: []TracedRequirement{}, AbuseCases: links.traceAll(f.Spec.AbuseCases), Untraced: links.untraced}
-		for _, r := range f.Spec.Requirements {
-			t.Requirements = append(t.Requirements, TracedRequirement{r.ID, r.Title, links.traceAll(r.Criteria)})
-		}
-		return t
-	})
+	return viewReadable(e, req.Item, traceOf)
+}
+
+func traceOf(f survey.Folder) *Trace {
+	links := linksOf(f)
+	t := &Trace{Item: folderID(f), Requirements: []TracedRequirement{}, AbuseCases: links.traceAll(f.Spec.AbuseCases), Untraced: links.untraced}
+	for _, r := range f.Spec.Requirements {
+		t.Requirements = append(t.Requirements, TracedRequirement{r.ID, r.Title, links.traceAll(r.Criteria)})
+	}
+	return t
 }
 
 // traceLinks holds what leads on from each criterion, by its id.
