@@ -3,6 +3,7 @@ package workflow
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os/exec"
@@ -22,7 +23,9 @@ func (e *Engine) Doctor(ctx context.Context) (*Diagnosis, error) {
 	doc := doctor{Diagnosis: &Diagnosis{}, installed: map[string]located{}}
 	doc.programs(ctx)
 	w, err := item.Open(e.dir)
-	if err != nil {
+	if _, misconfigured := errors.AsType[*config.Error](err); misconfigured {
+		doc.fail("config", err)
+	} else if err != nil {
 		doc.fail("repository", err)
 	} else {
 		defer w.Close()

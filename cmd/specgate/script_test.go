@@ -56,15 +56,16 @@ func scriptParams(folder string) testscript.Params {
 			return err == nil, nil
 		},
 		Cmds: map[string]scriptCommand{
-			"append":  appendCommand,
-			"commit":  commitCommand,
-			"exits":   exitsCommand,
-			"forge":   forgeCommand,
-			"json":    jsonCommand,
-			"project": projectCommand,
-			"reach":   reachCommand,
-			"replace": replaceCommand,
-			"state":   stateCommand,
+			"append":    appendCommand,
+			"commit":    commitCommand,
+			"exits":     exitsCommand,
+			"forge":     forgeCommand,
+			"harnesses": harnessesCommand,
+			"json":      jsonCommand,
+			"project":   projectCommand,
+			"reach":     reachCommand,
+			"replace":   replaceCommand,
+			"state":     stateCommand,
 		},
 	}
 }
