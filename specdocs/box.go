@@ -46,11 +46,15 @@ func cutBox(s string) (mark, rest string, ok bool) {
 
 // boxedLine returns where the box starts in a line such as "- [ ] text", or 0.
 func boxedLine(line string) int {
-	rest := strings.TrimLeft(line, " \t")
-	if len(rest) < 4 || !strings.ContainsRune("-*+", rune(rest[0])) || rest[1] != ' ' && rest[1] != '\t' {
+	const spaces = " \t" + noBreakSpace
+	item := strings.TrimLeft(line, spaces)
+	if item == "" || item[0] != '-' && item[0] != '*' && item[0] != '+' {
 		return 0
 	}
-	rest = strings.TrimLeft(rest[1:], " \t")
+	rest := strings.TrimLeft(item[1:], spaces)
+	if len(rest) == len(item)-1 {
+		return 0
+	}
 	mark, _, ok := cutBox(rest)
 	if _, known := markStatus(mark); !ok || !known {
 		return 0

@@ -23,7 +23,7 @@ func (d *Document) parseBlocks(base int) {
 	if len(d.Source) != len(d.text) || bytes.IndexByte(src, '\r') >= 0 {
 		src = []byte(d.text[base:])
 	}
-	root, state := parseMarkdown(src)
+	root, state := parseMarkdown(withBreakingSpaces(src))
 	if state.exceeded != "" {
 		d.refuse(base+state.offset, state.exceeded, state.limit)
 		return
@@ -59,6 +59,9 @@ func (b *builder) children(parent ast.Node) []*block {
 
 // leaf joins lines into a paragraph.
 func (b *builder) leaf(lines []text.Segment) *block {
+	if first := &lines[0]; first.Start > 0 && first.Start < first.Stop && string(b.src[first.Start-1:first.Start+1]) == noBreakSpace {
+		first.Start++ // past what withBreakingSpaces left
+	}
 	p := &block{start: b.base + lines[0].Start, end: b.base + lines[len(lines)-1].Stop}
 	p.text = b.doc.text[p.start:p.end]
 	if len(lines) > 1 {
@@ -153,7 +156,7 @@ func (b *builder) locateMarker(item *block) int {
 	}
 	content := item.children[0].start
 	line := b.doc.lineStart(content)
-	before := strings.TrimRight(b.doc.text[line:content], " \t")
+	before := strings.TrimRight(b.doc.text[line:content], " \t"+noBreakSpace)
 	if before == "" {
 		return 0
 	}

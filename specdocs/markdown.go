@@ -2,6 +2,7 @@ package specdocs
 
 import (
 	"bytes"
+	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark/ast"
@@ -49,6 +50,26 @@ func parseMarkdown(src []byte) (ast.Node, *parseState) {
 	pc := parser.NewContext()
 	pc.Set(stateKey, state)
 	return blockParser().Parse(text.NewReader(src), parser.WithContext(pc)), state
+}
+
+const noBreakSpace = "\u00a0"
+
+// withBreakingSpaces makes a heading or an item of a line whose marker is followed by a no-break
+// space, as pasted text often has. Its two bytes become a space and a filler, so offsets stay.
+func withBreakingSpaces(src []byte) []byte {
+	if !bytes.Contains(src, []byte(noBreakSpace)) {
+		return src
+	}
+	src = bytes.Clone(src)
+	for line := range bytes.Lines(src) {
+		before, _, found := bytes.Cut(line, []byte(noBreakSpace))
+		marker := string(bytes.TrimLeft(before, " \t"))
+		number := strings.TrimLeft(marker, digits)
+		if found && marker != "" && (strings.Trim(marker, "#") == "" || len(marker) == 1 && strings.Contains("-*+", marker) || number == "." || number == ")") {
+			copy(line[len(before):], " x")
+		}
+	}
+	return src
 }
 
 // boundedContainer stops opening lists and quotes once a limit is passed.

@@ -65,6 +65,9 @@ var (
 		"tabs": func(s string) string {
 			return nestedItem.ReplaceAllStringFunc(s, func(m string) string { return strings.ReplaceAll(m, "  ", "\t") })
 		},
+		"no-break spaces": func(s string) string {
+			return regexp.MustCompile(`(?m)^(###+|[-*+]|\d\.) `).ReplaceAllString(s, "$1\u00a0")
+		},
 		"upper case": func(s string) string { return headingOrKey.ReplaceAllStringFunc(s, strings.ToUpper) },
 		"lower case": func(s string) string { return headingOrKey.ReplaceAllStringFunc(s, strings.ToLower) },
 	}
