@@ -2,6 +2,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -76,6 +77,14 @@ func JudgeOne(s *Snapshot, p phase.Phase) []Finding {
 		if rule.EveryGate || slices.Contains(rule.Phases, p.Name) || rule.Phases == nil && p.Document != "" {
 			rule.Check(&Pass{Snapshot: s, Phase: p, rule: rule.Name, findings: &findings})
 		}
+	}
+	if p.Document != "" {
+		// The edits come first, in the order in which the author meets them.
+		edits := slices.IndexFunc(findings, func(f Finding) bool { return f.Command != "" || f.Path == s.LogPath() })
+		if edits < 0 {
+			edits = len(findings)
+		}
+		slices.SortStableFunc(findings[:edits], func(a, b Finding) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })
 	}
 	return findings
 }
