@@ -51,7 +51,7 @@ func (e *Engine) passGates(ctx context.Context, tx *item.Tx, result *Result) ([]
 			continue
 		}
 		if len(findings) == 0 {
-			findings = tx.EvidenceFindings()
+			findings = tx.RecordFindings()
 			result.own = findings
 		}
 		if len(findings) > 0 {
@@ -104,7 +104,7 @@ func (e *Engine) runGate(ctx context.Context, tx *item.Tx, g config.Gate, result
 	run := runs[0].transcribe(transcript)
 	tx.Record(ledger.GateRan{Run: run, Digests: digests, Changed: changed, Evidence: tx.Attach(transcript)})
 	result.Runs = append(result.Runs, publicRun(tx.Item, run))
-	return nil
+	return tx.Save() // the gates that follow check that the evidence is on disk
 }
 
 // passage is the event for leaving the current phase, whose gate holds.

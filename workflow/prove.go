@@ -25,8 +25,8 @@ type trial struct {
 	base, control *execution
 }
 
-// prove tries the rows that passed on the merge base: all of them if asked, else those with a red
-// that needs confirming.
+// prove tries the rows that passed on the merge base: all of them if asked, else those with a red,
+// which a variable or an ignored file could have caused as well as the missing change.
 func (e *Engine) prove(ctx context.Context, it *item.Item, rows []job, runs []execution, all bool) ([]*trial, error) {
 	trials := make([]*trial, len(rows))
 	var due []*trial
@@ -40,14 +40,20 @@ func (e *Engine) prove(ctx context.Context, it *item.Item, rows []job, runs []ex
 		if !all {
 			t.earlier = earlierTrial(it, runs[i].Key)
 		}
-		if all || t.earlier == nil && t.red.Link != "" && !t.sure {
+		if all || t.earlier == nil && t.red.Link != "" {
 			due = append(due, t)
 		}
 	}
-	if len(due) == 0 {
+	err := e.tryOnBase(ctx, it, due)
+	if err != nil && !all && ctx.Err() == nil {
+		// Nobody asked for a worktree, so a sandbox that allows none must not stop the verification.
+		e.progress("the reds cannot be confirmed on the base: %v", err)
+		for _, t := range due {
+			t.base, t.control = nil, nil
+		}
 		return trials, nil
 	}
-	return trials, e.tryOnBase(ctx, it, due)
+	return trials, err
 }
 
 func earlierTrial(it *item.Item, key string) *ledger.RowRun {
@@ -79,7 +85,7 @@ func (e *Engine) runOnBase(ctx context.Context, it *item.Item, due []*trial, con
 		return err
 	}
 	defer remove()
-	include, suffix := it.Scope().Test, " on the base"
+	include, suffix := it.TestFiles(), " on the base"
 	if control {
 		include, suffix = func(string) bool { return true }, " on the base, with the change"
 	}
@@ -133,7 +139,9 @@ func (t *trial) conclude(run ledger.Run, transcript *logdoc.Transcript) ledger.R
 			t.control.transcribe(transcript)
 		}
 	case t.sure:
-		row.Without = t.red.Link
+		row.Without, row.Doubt = t.red.Link, "could not be tried on the base"
+	case t.red.Link != "":
+		row.Doubt = "could not be tried on the base"
 	case t.lapsed:
 		row.Doubt = "has a red that lapsed: the test was edited since, or the code was not"
 	}
@@ -146,11 +154,14 @@ func (t *trial) weigh(base ledger.Run) (without, doubt string) {
 		return "", "also passes without the change"
 	case base.Outcome == runner.Fail && t.control.OK():
 		return base.Link, ""
-	case t.sure, base.Outcome == runner.BuildFailed && t.red.Link != "":
-		// New code has nothing to compile against on the base, so its red was taken on a stub.
-		return t.red.Link, ""
 	case base.Outcome == runner.Fail:
-		return "", "fails in a fresh checkout even with the change"
+		doubt = "fails in a fresh checkout even with the change"
+	default:
+		doubt = gate.Failure(base) + " without the change"
 	}
-	return "", gate.Failure(base) + " without the change"
+	// New code has nothing to compile against on the base, so its red was taken on a stub.
+	if t.sure || base.Outcome == runner.BuildFailed {
+		without = t.red.Link
+	}
+	return without, doubt
 }

@@ -59,7 +59,7 @@ func statusOf(it *item.Item, own ...gate.Finding) Status {
 	findings := slices.Concat(own, it.TornFindings(), it.Findings())
 	// Hashing all the evidence is left until it is the last thing in the way.
 	if len(findings) == 0 && it.Phase().Building() {
-		findings = it.EvidenceFindings()
+		findings = it.RecordFindings()
 	}
 	status := Status{
 		Item:        it.State.Item.ID,

@@ -35,6 +35,7 @@ func (e *Engine) Verify(ctx context.Context, req VerifyRequest) (*Result, error)
 			return err
 		}
 		event.DeletedTests, event.SkippedTests = it.TestChanges()
+		event.Concerns = it.TestConcerns()
 
 		jobs := rowJobs(it, it.Rows())
 		rows := len(jobs)
@@ -106,7 +107,9 @@ func reportVerification(it *item.Item, event ledger.Verified, result *Result) {
 	for i, run := range event.Runs() {
 		public := publicRun(it, run)
 		if i < len(event.Rows) {
-			public.Proved, public.Doubt = event.Rows[i].Without != "", event.Rows[i].Doubt
+			if public.Proved = event.Rows[i].Without != ""; !public.Proved {
+				public.Doubt = event.Rows[i].Doubt
+			}
 		}
 		if result.Runs = append(result.Runs, public); !run.OK() {
 			failed++

@@ -53,6 +53,8 @@ type ChangedFile struct {
 	Lines int
 	// Artifact is set for a file that runs may change. It counts for the sensitive paths only.
 	Artifact bool
+	// Committed is set for an artifact that is as HEAD has it. Binary is set for a file with no lines to read.
+	Committed, Binary bool
 }
 
 // RouteOf returns the phases that an item takes under a policy.
@@ -136,8 +138,8 @@ func (s *Snapshot) HasChange() bool {
 	return slices.ContainsFunc(s.Change, func(f ChangedFile) bool { return !f.Artifact })
 }
 
-// changesCode reports whether the branch changes anything beside Markdown.
-func (s *Snapshot) changesCode() bool {
+// ChangesCode reports whether the branch changes anything beside Markdown.
+func (s *Snapshot) ChangesCode() bool {
 	return slices.ContainsFunc(s.Change, func(f ChangedFile) bool {
 		return !f.Artifact && !strings.EqualFold(path.Ext(f.Path), ".md")
 	})

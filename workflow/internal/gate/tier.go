@@ -41,6 +41,7 @@ func (s *Snapshot) Tier() Tier {
 	floor(approvalTier, s.sizeFloor())
 	floor(approvalTier, s.wontfixFloor())
 	floor(approvalTier, s.reportedFloor())
+	floor(s.noticedFloor(), "a verdict or a higher tier was left behind in another item, or by a rollback")
 	return *s.tier
 }
 
@@ -128,7 +129,7 @@ func (s *Snapshot) wontfixFloor() string {
 // reportedFloor also covers a feature or fix with no criteria at all, which would otherwise be a
 // chore with no limit on its size.
 func (s *Snapshot) reportedFloor() string {
-	if s.Route.Before(s.Phase(), phase.Implementation) || !s.changesCode() || s.State.Item.Kind == phase.Chore {
+	if s.Route.Before(s.Phase(), phase.Implementation) || !s.ChangesCode() || s.State.Item.Kind == phase.Chore {
 		return ""
 	}
 	if len(s.Spec.Criteria()) == 0 {

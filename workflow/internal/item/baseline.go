@@ -15,11 +15,11 @@ import (
 
 // Baseline describes the current code, for a red.
 func (it *Item) Baseline() *ledger.Baseline {
-	scope := it.Scope()
-	b := &ledger.Baseline{Source: it.sourceDigest(), On: it.Base.MergeBase}
+	scope, isTest := it.Scope(), it.TestFiles()
+	b := &ledger.Baseline{Source: it.sourceDigest(isTest), On: it.Base.MergeBase}
 	for _, f := range it.Diff.Files {
 		switch {
-		case scope.Test(f.Path):
+		case isTest(f.Path):
 			content, _ := fs.ReadFile(it.FS, f.Path) // a deleted file is marked as empty
 			b.Tests = append(b.Tests, ledger.FileMark{Path: f.Path, Size: len(content), Hash: ledger.Hash(content)})
 		case scope.Code(f.Path):
@@ -29,48 +29,46 @@ func (it *Item) Baseline() *ledger.Baseline {
 	return b
 }
 
-func (it *Item) sourceDigest() string {
+func (it *Item) sourceDigest(isTest func(string) bool) string {
 	scope := it.Scope()
-	return it.Tree.Digest(func(file string) bool { return scope.Code(file) && !scope.Test(file) })
+	return it.Tree.Digest(func(file string) bool { return scope.Code(file) && !isTest(file) })
 }
 
 // Red returns the recorded failure of a command if it still says something: the code has changed
-// since, and the tests have not. Tests that were added, as a file or at the end of one, are no edit.
+// since, and the tests have not. Other tests that were added, as a file or at the end of one, are no edit.
 func (it *Item) Red(command string) (red ledger.Red, lapsed bool) {
 	red, ok := it.State.Reds[ledger.Key(command)]
 	if !ok {
 		return ledger.Red{}, false
 	}
-	if it.State.Lost[red.Evidence] || red.Source == it.sourceDigest() {
+	isTest := it.TestFiles()
+	if it.State.Lost[red.Evidence] || red.Source == it.sourceDigest(isTest) {
 		return ledger.Red{}, true
 	}
 	for _, mark := range red.Tests {
-		if content, _ := fs.ReadFile(it.FS, mark.Path); len(content) < mark.Size || ledger.Hash(content[:mark.Size]) != mark.Hash {
+		content, _ := fs.ReadFile(it.FS, mark.Path) // a deleted file is empty
+		if len(content) < mark.Size || ledger.Hash(content[:mark.Size]) != mark.Hash || !onlyAddsTests(mark.Path, content[:mark.Size], content) {
 			return ledger.Red{}, true
 		}
 	}
 	for _, f := range it.Diff.Files {
 		marked := slices.ContainsFunc(red.Tests, func(m ledger.FileMark) bool { return m.Path == f.Path })
-		if it.Scope().Test(f.Path) && !marked && f.OldMode != 0 && (f.Binary || !bytes.HasPrefix(f.New(), f.Old())) {
+		if isTest(f.Path) && !marked && f.OldMode != 0 && (f.Binary || !onlyAddsTests(f.Path, f.Old(), f.New())) {
 			return ledger.Red{}, true
 		}
 	}
 	return red, false
 }
 
-// TestChanges names the tests that the branch deletes, and those that it newly skips.
-func (it *Item) TestChanges() (deleted, skipped []string) {
-	var added []string
-	for _, f := range it.Diff.Files {
-		gone, off := runner.TestChanges(f.Path, f.Old(), f.New())
-		if len(gone) == 0 && f.NewMode == 0 && it.Scope().Test(f.Path) {
-			gone = []string{f.Path}
-		}
-		come, _ := runner.TestChanges(f.Path, f.New(), f.Old())
-		deleted, skipped, added = append(deleted, gone...), append(skipped, off...), append(added, come...)
+// onlyAddsTests reports whether a file is as it was, but for new tests at its end. Any other line
+// there can change a verdict: a script's last line is its exit code, and a second def replaces the first.
+func onlyAddsTests(file string, old, now []byte) bool {
+	if bytes.Equal(old, now) {
+		return true
 	}
-	// A test that went to another file is not deleted.
-	return slices.DeleteFunc(deleted, func(name string) bool { return slices.Contains(added, name) }), skipped
+	had, _ := runner.TestChanges(file, old, nil)
+	come, _ := runner.TestChanges(file, now, old)
+	return bytes.HasPrefix(now, old) && len(come) > 0 && !slices.ContainsFunc(come, func(name string) bool { return slices.Contains(had, name) })
 }
 
 // Overlay makes the changed files for which include holds the same in dir as they are in the checkout.

@@ -16,6 +16,7 @@ import (
 
 const (
 	ruleLogEdited   = "log-edited"
+	ruleDisguised   = "log-disguised"
 	ruleLogStale    = "log-stale"
 	ruleEvidence    = "evidence-damaged"
 	ruleStray       = "evidence-unrecorded"
@@ -28,6 +29,7 @@ const (
 // need the disk.
 var IntegrityRules = []gate.Rule{
 	{Name: ruleLogEdited, Doc: "The execution log's regions and its `phase`, `status` and `riskTier` are as the engine wrote them."},
+	{Name: ruleDisguised, Doc: "The author's text in the execution log neither hides a region nor imitates one."},
 	{Name: ruleLogStale, Doc: "The execution log was rendered from the whole ledger."},
 	{Name: ruleEvidence, Doc: "Each evidence file is there, and matches its hash in the ledger."},
 	{Name: ruleStray, Doc: "Each numbered file in `evidence/` is one that the ledger knows."},
@@ -40,7 +42,7 @@ func (it *Item) finding(rule, file string, line int, message, hint string) gate.
 
 // Integrity checks the engine's own files against the ledger.
 func (it *Item) Integrity() []gate.Finding {
-	findings := slices.Concat(it.TornFindings(), it.logFindings(), it.EvidenceFindings())
+	findings := slices.Concat(it.TornFindings(), it.logFindings(), it.RecordFindings())
 	for _, name := range it.strayEvidence() {
 		findings = append(findings, it.finding(ruleStray, path.Join(it.Dir, name), 1, "no event in the ledger refers to this file", recordingRepair+"notes it in the log"))
 	}
@@ -53,6 +55,20 @@ func (it *Item) TornFindings() []gate.Finding {
 		return nil
 	}
 	return []gate.Finding{it.finding(ruleTorn, path.Join(it.Dir, ledger.FileName), it.State.Events+1, "the ledger's last line is torn, and is not counted", recordingRepair+"sets it aside")}
+}
+
+// RecordFindings reports what is wrong with the record that a reviewer reads, and that rendering
+// the log again would not mend.
+func (it *Item) RecordFindings() []gate.Finding {
+	findings := it.EvidenceFindings()
+	src, _ := fs.ReadFile(it.FS, it.LogPath()) // a missing log is logFindings' to report
+	// The log of an adopted folder was the author's first.
+	if line, what := logdoc.Disguise(src); line > 0 && !it.State.Item.Adopted {
+		f := it.finding(ruleDisguised, it.LogPath(), line, "this text "+what, "close it, or take it out")
+		f.Command = ""
+		findings = append(findings, f)
+	}
+	return findings
 }
 
 // EvidenceFindings reports the evidence files that were edited or removed.

@@ -147,6 +147,9 @@ func (it *Item) readPolicy() (err error) {
 		own := *it.Local
 		own.Risk, own.Approvals, own.Reviews = policy.Risk, policy.Approvals, policy.Reviews
 		own.Reviews.Critics = it.Local.Reviews.Critics
+		if own.Artifacts, err = it.untrackedOnly(own.Artifacts); err != nil {
+			return err
+		}
 		policy = &own
 	}
 	it.facts.Policy, it.facts.FirstPolicy = policy, !found

@@ -95,10 +95,11 @@ func (it *Item) measure() (err error) {
 	}
 	facts.Digests.Code = it.Tree.Digest(scope.Code)
 	for _, f := range it.Diff.Files {
-		facts.Change = append(facts.Change, gate.ChangedFile{Path: f.Path, Lines: f.Added + f.Removed})
+		facts.Change = append(facts.Change, gate.ChangedFile{Path: f.Path, Lines: f.Added + f.Removed, Binary: f.Binary})
 	}
 	for _, file := range artifacts {
-		facts.Change = append(facts.Change, gate.ChangedFile{Path: file, Artifact: true})
+		_, loose := slices.BinarySearch(it.Tree.Uncommitted(), file)
+		facts.Change = append(facts.Change, gate.ChangedFile{Path: file, Artifact: true, Committed: !loose})
 	}
 	facts.Uncommitted = slices.DeleteFunc(slices.Clone(it.Tree.Uncommitted()), func(file string) bool {
 		return scope.Own(file) || scope.Artifact(file) || slices.Contains(facts.State.Living, file)

@@ -75,6 +75,7 @@ func (t *Tx) acquire(ctx context.Context, w *Workspace, dir string, options Opti
 	}
 	t.Item = it
 	t.inspect()
+	t.noticeEscapes()
 	return nil
 }
 
@@ -246,6 +247,7 @@ func (t *Tx) append(ledgerFile, seal string) (err error) {
 		return &Error{Message: "nothing was recorded: " + err.Error(), Hint: "mend that (a full disk, perhaps), then run this again"}
 	}
 	t.evidence = nil
+	t.keepMirror()
 	return nil
 }
 

@@ -113,6 +113,8 @@ type Outline struct {
 	Criteria []string `json:"criteria,omitempty"`
 	Rows     []string `json:"rows,omitempty"`
 	Tasks    []string `json:"tasks,omitempty"`
+	// Marks holds a short hash of each criterion's text and each test, by a phrase that names it.
+	Marks map[string]string `json:"marks,omitempty"`
 }
 
 // Completion is what a finished item is frozen at.

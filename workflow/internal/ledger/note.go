@@ -30,6 +30,8 @@ func (n Noted) apply(s *State, m Meta) {
 type Noticed struct {
 	What     string   `json:"what"`
 	Evidence Evidence `json:"evidence,omitzero"`
+	// Floor is the tier that this puts the item at, at least.
+	Floor int `json:"floor,omitempty"`
 }
 
 // Type implements Payload.

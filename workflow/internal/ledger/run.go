@@ -34,7 +34,7 @@ func (r Run) OK() bool { return r.Outcome == runner.Pass }
 // observe watches for a command that fails and then passes on the same code.
 func (s *State) observe(r Run, code string) {
 	switch key := r.Key + code; {
-	case r.Outcome == runner.Fail:
+	case r.Outcome == runner.Fail, r.Outcome == runner.TimedOut, r.Outcome == runner.Killed:
 		s.failed[key] = true
 	case r.OK() && s.failed[key] && !slices.Contains(s.Flaky, r.Name):
 		s.Flaky = append(s.Flaky, r.Name)
@@ -54,6 +54,8 @@ type Verified struct {
 	MergeBase    string   `json:"mergeBase,omitempty"`
 	DeletedTests []string `json:"deletedTests,omitempty"`
 	SkippedTests []string `json:"skippedTests,omitempty"`
+	// Concerns say what else the branch has done to its tests.
+	Concerns []string `json:"concerns,omitempty"`
 }
 
 // RowRun is a row's run on the current code, with what is known of it without the change.
@@ -61,6 +63,7 @@ type RowRun struct {
 	Run
 	Base *Run `json:"base,omitempty"`
 	// Without links to the failure that proves the row; Doubt says why Base is no such failure.
+	// With both, the proof is a red.
 	Without string `json:"without,omitempty"`
 	Doubt   string `json:"doubt,omitempty"`
 }

@@ -88,6 +88,8 @@ func proofCell(s *ledger.State, proof ledger.Proof, runs map[string]ledger.RowRu
 	for _, row := range proof.Rows {
 		run, name := runs[row], rowName(proof, row)
 		switch {
+		case proof.Standing == ledger.Proved && run.Doubt != "":
+			parts = append(parts, fmt.Sprintf("by %s: %s before the work, which the base could not confirm, and %s after it", name, link(s, "fails", run.Without), link(s, "passes", run.Link)))
 		case proof.Standing == ledger.Proved:
 			parts = append(parts, fmt.Sprintf("by %s: %s without the change, %s with it", name, link(s, "fails", run.Without), link(s, "passes", run.Link)))
 		case proof.Standing == ledger.Reported:

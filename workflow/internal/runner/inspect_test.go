@@ -36,3 +36,23 @@ func TestInspectAllowsRealTests(t *testing.T) {
 		}
 	}
 }
+
+func TestSurveyedFindsScripts(t *testing.T) {
+	for command, want := range map[string]string{
+		"sh -e tests/a.sh && ./check x":        "tests/a.sh check",
+		`cd web; test "$(node a.js)" = 1`:      "web/a.js",
+		"python3 -m pytest a.py; sh -c 'b.sh'": "",
+		`sh "$DIR/a.sh"; bash /tmp/b.sh`:       "/tmp/b.sh",
+		"grep -q fixed a.go && test -f b":      "only reads",
+		"go run . | grep -q fixed":             "",
+	} {
+		s := Surveyed(command)
+		got := strings.Join(s.Scripts, " ")
+		if s.OnlyReads() {
+			got = "only reads"
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", command, got, want)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package runner
 import (
 	"path"
 	"regexp"
+	"strings"
 	"sync"
 )
 
@@ -69,7 +70,9 @@ var (
 func languageOf(file string) *language {
 	switch path.Ext(file) {
 	case ".go":
-		return golang()
+		if strings.HasSuffix(file, "_test.go") {
+			return golang()
+		}
 	case ".py":
 		return python()
 	case ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts":

@@ -1,0 +1,97 @@
+package item
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/md"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+// mirror is a copy of the ledger as the engine last wrote it on this branch. It lies in the git
+// directory, where checkout, stash and reset do not reach, and it is never a source of results.
+func (t *Tx) mirror() string {
+	return filepath.Join(t.Repo.GitDir(), "specgate", "seen-"+ledger.Key(t.Head.Branch+"\x00"+t.Dir))
+}
+
+// keepMirror may fail, as in a read-only .git: a copy that is behind raises no alarm.
+func (t *Tx) keepMirror() {
+	if data, err := fs.ReadFile(t.FS, path.Join(t.Dir, ledger.FileName)); err == nil && os.MkdirAll(filepath.Dir(t.mirror()), 0o777) == nil {
+		_ = os.WriteFile(t.mirror(), data, 0o666)
+	}
+}
+
+// noticeEscapes records, before any gate is judged, the two ways of leaving a verdict behind:
+// rolling the ledger back, and carrying the change over to another item.
+func (t *Tx) noticeEscapes() {
+	for _, notice := range append(t.rolledBack(), t.carriedOver()...) {
+		t.Record(notice)
+		t.Warnings = append(t.Warnings, notice.What)
+	}
+}
+
+func (t *Tx) rolledBack() []ledger.Noticed {
+	seen, _ := os.ReadFile(t.mirror()) // a clone has none
+	now, err := fs.ReadFile(t.FS, path.Join(t.Dir, ledger.FileName))
+	if err != nil || ledger.Extends(now, seen) {
+		return nil
+	}
+	before, err := ledger.Parse("", seen)
+	if err != nil {
+		return nil
+	}
+	kept := 0
+	for line := range bytes.Lines(seen) {
+		if !bytes.Contains(now, bytes.TrimSpace(line)) {
+			break
+		}
+		kept++
+	}
+	lost := before.State.Events - kept
+	if lost == 0 || t.Ledger.Torn != nil && lost == 1 {
+		return nil // a torn line has a notice of its own
+	}
+	notice := ledger.Noticed{What: "The ledger was rolled back, and lost " + md.Count(lost, "event", "events")}
+	if floor, what := t.Unanswered(before.State, kept); len(what) > 0 {
+		notice.What, notice.Floor = notice.What+", with "+gate.List(what), floor
+	}
+	return []ledger.Noticed{notice}
+}
+
+// carriedOver looks at the other unfinished items whose work is part of this one's change.
+func (t *Tx) carriedOver() (notices []ledger.Noticed) {
+	if !t.Measured || t.Phase().Ended() || !t.Phase().Building() {
+		return nil
+	}
+	var others []string
+	_, _ = t.Repo.Diff(t.Base.MergeBase, t.Tree, func(file string) bool { // measure has made the same comparison
+		if path.Base(file) == ledger.FileName && path.Dir(file) != t.Dir {
+			others = append(others, file)
+		}
+		return false
+	})
+	for _, file := range others {
+		other, _, err := ReadLedger(t.FS, path.Dir(file))
+		if err != nil || other.State.Phase == phase.Complete || other.State.Planned == nil && other.State.Item.Kind != phase.Chore {
+			continue
+		}
+		state := *other.State
+		if state.Phase != phase.Abandoned {
+			state.Selections = nil // an open item still answers for its own tier
+		}
+		floor, what := t.Unanswered(&state, 0)
+		notice := ledger.Noticed{What: fmt.Sprintf("The branch also holds the unfinished item %s, with %s", state.Item.ID, gate.List(what)), Floor: floor}
+		known := slices.ContainsFunc(t.State.Notices, func(n ledger.Stamped[ledger.Noticed]) bool { return n.Data == notice })
+		if floor > 0 && !known {
+			notices = append(notices, notice)
+		}
+	}
+	return notices
+}

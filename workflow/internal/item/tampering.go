@@ -1,0 +1,151 @@
+package item
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/repo"
+	"github.com/specgate/specgate/workflow/internal/runner"
+)
+
+// TestConcerns tells a reviewer what makes a pass of this branch's tests mean less than it seems to.
+func (it *Item) TestConcerns() []string {
+	isTest := it.TestFiles()
+	scripts, programs := it.commandFiles()
+	var edited, rigging, ignored []string
+	tested := false
+	for _, f := range it.Diff.Files {
+		tested = tested || isTest(f.Path) && f.NewMode != 0 || len(newTests(f, isTest)) > 0
+		switch {
+		case steersTests(f, programs), f.OldMode != 0 && slices.Contains(scripts, f.Path) && !isTest(f.Path):
+			rigging = append(rigging, f.Path)
+		case isTest(f.Path) && f.OldMode != 0 && f.NewMode != 0 && weakens(f):
+			edited = append(edited, f.Path)
+		case path.Base(f.Path) == ".gitignore":
+			ignored = append(ignored, slices.DeleteFunc(addedLines(f), func(line string) bool { return !isSource(line) })...)
+		}
+	}
+	var concerns []string
+	for _, c := range []struct {
+		text  string
+		files []string
+	}{
+		{"Existing tests were edited: ", edited},
+		{"What runs the checks or the critics was changed: ", rigging},
+		{"Source files are newly ignored, so no digest or review covers them: ", ignored},
+		{"A test runs a script that is no part of the committed code: ", it.strayScripts()},
+	} {
+		if len(c.files) > 0 {
+			concerns = append(concerns, it.Redactor().String(c.text+gate.List(c.files)))
+		}
+	}
+	if !tested && it.ChangesCode() && len(it.Spec.Criteria()) > 0 {
+		concerns = append(concerns, "The branch changes code, and no test file")
+	}
+	return concerns
+}
+
+// commandFiles lists the scripts that the checks, gates and critics run, and the programs that they or the tests call.
+func (it *Item) commandFiles() (scripts, programs []string) {
+	var commands []string
+	for _, check := range it.Policy.Checks {
+		commands = append(commands, check.Run)
+	}
+	for _, g := range it.Policy.Gates {
+		commands = append(commands, g.Run)
+	}
+	for _, critic := range it.Policy.Reviews.Critics {
+		commands = append(commands, critic.Command)
+	}
+	for _, command := range commands {
+		s := runner.Surveyed(command)
+		scripts, programs = append(scripts, s.Scripts...), append(programs, s.Programs...)
+	}
+	for _, test := range it.AllTests() {
+		programs = append(programs, runner.Surveyed(test.Command).Programs...)
+	}
+	return scripts, programs
+}
+
+// steersTests reports whether an edit is one that decides which tests run, or what counts as a failure.
+func steersTests(f repo.FileChange, programs []string) bool {
+	mentions := func(words ...string) bool {
+		lines := strings.Join(slices.Concat(addedLines(f), linesNotIn(f.Old(), f.New())), "\n")
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lines, word) })
+	}
+	switch name := strings.ToLower(path.Base(f.Path)); {
+	case name == "makefile" || name == "gnumakefile":
+		return f.OldMode != 0 && slices.Contains(programs, "make")
+	case name == "package.json":
+		return f.OldMode != 0 && mentions(`"test`, `"pretest"`, `"jest": {`)
+	case name == "pytest.ini" || strings.HasPrefix(name, "jest.config.") || strings.HasPrefix(name, "vitest.config.") || strings.HasPrefix(name, ".mocharc"):
+		return true
+	case slices.Contains([]string{"pyproject.toml", "setup.cfg", "tox.ini", "conftest.py"}, name):
+		return mentions("addopts", "testpaths", "norecursedirs", "collect_ignore", "def pytest_")
+	}
+	return strings.HasSuffix(f.Path, "_test.go") && mentions("func TestMain(")
+}
+
+// weakens reports whether a test file loses or changes a line, or gains one that can end it early.
+func weakens(f repo.FileChange) bool {
+	return f.Binary || len(linesNotIn(f.Old(), f.New())) > 0 || slices.ContainsFunc(addedLines(f), func(line string) bool {
+		return slices.Contains([]string{"true", ":", "exit", "exit 0", "/*", "if false {", "if False:", "sys.exit(0)", "os.Exit(0)", "process.exit(0)"}, strings.TrimSuffix(line, ";"))
+	})
+}
+
+func addedLines(f repo.FileChange) []string { return linesNotIn(f.New(), f.Old()) }
+
+// linesNotIn returns the lines that a has more often than b, leaving out blank ones, imports and indentation.
+func linesNotIn(a, b []byte) []string {
+	counts := map[string]int{}
+	for line := range bytes.Lines(b) {
+		counts[string(bytes.TrimSpace(line))]++
+	}
+	var extra []string
+	for line := range bytes.Lines(a) {
+		text := string(bytes.TrimSpace(line))
+		if counts[text]--; counts[text] < 0 && text != "" && !strings.HasPrefix(text, "import ") && !strings.HasPrefix(text, "from ") {
+			extra = append(extra, text)
+		}
+	}
+	return extra
+}
+
+func isSource(name string) bool {
+	return !strings.HasPrefix(name, "#") && !strings.HasPrefix(name, "!") &&
+		slices.Contains(strings.Fields(".go .py .js .mjs .cjs .ts .tsx .rs .rb .java .c .sh"), path.Ext(name))
+}
+
+// strayScripts lists the tests' scripts that are ignored, outside the repository, or left out of the code digest.
+func (it *Item) strayScripts() []string {
+	var stray []string
+	paths := it.Tree.Paths()
+	for _, test := range it.AllTests() {
+		for _, script := range runner.Surveyed(test.Command).Scripts {
+			_, present := slices.BinarySearch(paths, script)
+			installed := !present && (!isSource(script) || strings.Contains(script, "node_modules/"))
+			if !installed && (!present || !it.Scope().Code(script)) && !slices.Contains(stray, script) {
+				stray = append(stray, script)
+			}
+		}
+	}
+	return stray
+}
+
+// untrackedOnly drops the patterns that cover a file of the base. A branch that brings its own first
+// policy could otherwise call the source an artifact, and edit it after every verdict.
+func (it *Item) untrackedOnly(artifacts config.Globs) (config.Globs, error) {
+	if len(artifacts) == 0 {
+		return nil, nil
+	}
+	base, err := it.Repo.TreeAt(it.Base.MergeBase)
+	if err != nil {
+		return nil, err
+	}
+	paths := base.Paths()
+	return slices.DeleteFunc(slices.Clone(artifacts), func(pattern string) bool { return slices.ContainsFunc(paths, config.Globs{pattern}.Match) }), nil
+}
