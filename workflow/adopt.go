@@ -148,7 +148,7 @@ func (e *Engine) enter(ctx context.Context, tx *item.Tx, spec *specdocs.Spec, re
 		tx.Write(log.Path, bytes.ReplaceAll(log.Source, []byte(regionMarker), []byte("<!-- claimed, was specgate:")))
 	}
 	lacking := tx.Route.Plan.Names(func(p phase.Phase) bool { return p.Document != "" && tx.Route.Takes(p.Name) && tx.Document(p) == nil })
-	if _, err := e.passGates(ctx, tx, result); err != nil {
+	if _, err := e.passGates(ctx, tx, phase.Complete, result); err != nil {
 		return err
 	}
 	created := tx.State.Item

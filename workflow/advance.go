@@ -16,13 +16,18 @@ import (
 // further gate that holds, and commits the item's files. Its Code is CodeOK if the item moved. On
 // an item that has ended, it only renders and commits what a crash may have left.
 func (e *Engine) Advance(ctx context.Context, req ItemRequest) (*Result, error) {
-	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) error {
+	return e.advanceTo(ctx, req.Item, phase.Complete)
+}
+
+// advanceTo is Advance, and goes no further than into last.
+func (e *Engine) advanceTo(ctx context.Context, name string, last phase.Name) (*Result, error) {
+	return e.change(ctx, name, item.Options{}, func(tx *item.Tx, result *Result) error {
 		id, from := tx.State.Item.ID, tx.Phase()
 		if from.Ended() {
 			result.Message = fmt.Sprintf("%s is already %s", id, from)
 			return tx.SaveAndCommit(fmt.Sprintf("%s is %s", id, from))
 		}
-		findings, err := e.passGates(ctx, tx, result)
+		findings, err := e.passGates(ctx, tx, last, result)
 		if err != nil {
 			return err
 		}
@@ -36,9 +41,9 @@ func (e *Engine) Advance(ctx context.Context, req ItemRequest) (*Result, error) 
 }
 
 // passGates moves the item as far as it can go, and returns what stopped it.
-func (e *Engine) passGates(ctx context.Context, tx *item.Tx, result *Result) ([]gate.Finding, error) {
+func (e *Engine) passGates(ctx context.Context, tx *item.Tx, last phase.Name, result *Result) ([]gate.Finding, error) {
 	ran := map[string]bool{}
-	for !tx.Phase().Ended() {
+	for !tx.Phase().Ended() && tx.Route.Before(tx.Phase(), last) {
 		if err := scaffoldNow(tx); err != nil {
 			return nil, err
 		}

@@ -6,6 +6,7 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -45,6 +46,8 @@ type Engine struct {
 	dir       string
 	options   Options
 	harnesses []adapters.Harness
+	// worker names the harness whose word is being recorded, during a run.
+	worker string
 }
 
 // NewEngine returns an engine that works in dir.
@@ -138,7 +141,7 @@ func (e *Engine) harnessAround() string {
 // actor names who is acting: the harness if there is one, else git's user.
 func (e *Engine) actor(w *item.Workspace) func() string {
 	return sync.OnceValue(func() string {
-		if harness := e.harnessAround(); harness != "" {
+		if harness := cmp.Or(e.worker, e.harnessAround()); harness != "" {
 			return harness
 		}
 		if identity, err := w.Repo.Identity(); err == nil {

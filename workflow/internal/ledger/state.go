@@ -30,6 +30,8 @@ type State struct {
 	Gates        map[string]GateRan
 	// Flaky names what failed and then passed on the same code.
 	Flaky []string
+	// Attempts are the starts of workers, in order.
+	Attempts []*Attempt
 
 	Rounds     []Stamped[Reviewed]
 	Findings   []*Finding

@@ -41,6 +41,7 @@ func Render(s *ledger.State) Log {
 		{"capabilities", "Capability docs", capabilities(s)},
 		{"documentation", "Documentation", documentation(s)},
 	}}
+	log.regions = append(log.regions, workerRegion(s)...)
 	// An adopted folder may have a log of its own, whose front matter stays the author's.
 	if !s.Item.Adopted {
 		status := "in-progress"
