@@ -1,0 +1,54 @@
+package repo
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+)
+
+// The reasons for which FastForward changes nothing. Match them with errors.Is.
+var (
+	ErrHeadMoved = errors.New("the branch has moved")
+	ErrInTheWay  = errors.New("uncommitted work is in the way")
+)
+
+// FastForward moves the checked-out branch from one commit to a later one, and updates the files that
+// differ between the two. It refuses if one of those has an uncommitted change or is an ignored file.
+// It takes no context, because stopping it half-way would leave the checkout between the two.
+func (r *Repo) FastForward(from Head, to string) error {
+	if err := r.requireIdle(); err != nil {
+		return err
+	}
+	if head, err := r.Head(); err != nil {
+		return err
+	} else if head != from {
+		return ErrHeadMoved
+	}
+	out, err := r.git("diff-tree", "-r", "--name-only", "-z", "--no-renames", from.Commit, to)
+	if err != nil {
+		return err
+	}
+	tree, err := r.Scan()
+	if err != nil {
+		return err
+	}
+	// Git itself would bring back a file that the user has deleted.
+	theirs := slices.DeleteFunc(splitNUL(out), func(path string) bool { return !slices.Contains(tree.Uncommitted(), path) })
+	if len(theirs) > 0 {
+		return inTheWay("you have uncommitted changes to " + strings.Join(theirs, ", "))
+	}
+	_, err = r.run(context.Background(), call{
+		args:   []string{"merge", "--quiet", "--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", to},
+		config: []string{"submodule.recurse=false", "maintenance.auto=false"},
+		env:    []string{"GIT_REFLOG_ACTION=specgate run", "LC_ALL=C"},
+	})
+	if failed, ok := errors.AsType[*Error](err); ok && (strings.Contains(failed.Cause, "would be overwritten") || strings.Contains(failed.Cause, "would lose untracked")) {
+		return inTheWay(strings.Join(strings.Fields(failed.Cause), " "))
+	}
+	return err
+}
+
+func inTheWay(cause string) *Error {
+	return &Error{Cause: cause, Hint: "commit them or put them aside", kind: ErrInTheWay}
+}
