@@ -49,6 +49,7 @@ func (a *app) groups() []commandGroup {
 			a.adoptCommand(),
 		}},
 		{"Integration", []*cobra.Command{
+			a.runCommand(),
 			a.harnessCommand(),
 			a.modelsCommand(),
 		}},

@@ -1,0 +1,148 @@
+package foreman
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+)
+
+// Claim keeps every other run, in any worktree of the repository, off an item until release is
+// called. The system drops the lock of a process that dies.
+func Claim(w *item.Workspace, dir string) (release func(), err error) {
+	folder := filepath.Join(w.Repo.CommonDir(), "specgate")
+	lock := flock.New(filepath.Join(folder, "run-"+ledger.Hash([]byte(dir))[:16]), flock.SetPermissions(0o666))
+	ours := false
+	if err = os.MkdirAll(folder, 0o777); err == nil {
+		ours, err = lock.TryLock()
+	}
+	switch {
+	case err != nil:
+		return nil, &item.Error{Message: "a run has to write to the git directory: " + err.Error(), Hint: "check its permissions"}
+	case !ours:
+		return nil, &item.Error{Message: "another run is working on " + dir, Hint: "wait for it, or stop it with Ctrl-C; `specgate status` shows where it is"}
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// exclusively runs act while no other part of the run is at the checkout.
+func (r *run) exclusively(ctx context.Context, act func(*item.Workspace) error) error {
+	r.checkout.Lock()
+	defer r.checkout.Unlock()
+	w, err := item.Open(r.Root)
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	if err := w.Writable(); err != nil {
+		return err
+	}
+	if head, err := w.Repo.Head(); err != nil {
+		return err
+	} else if head.Branch != r.Branch {
+		return &item.Error{Message: "the checkout left the branch " + r.Branch + " during the run", Hint: "switch back to it, then run `specgate run` again"}
+	}
+	if err := r.restoreLedger(ctx, w); err != nil {
+		return err
+	}
+	err = act(w)
+	if data, whole := r.readLedger(w); whole {
+		r.ledger = data
+	}
+	return err
+}
+
+// readLedger reports whether the ledger on disk is sound, and has all that the run has seen in it.
+func (r *run) readLedger(w *item.Workspace) (data []byte, whole bool) {
+	_, data, err := item.ReadLedger(w.FS, r.Dir)
+	return data, err == nil && ledger.Extends(data, r.ledger)
+}
+
+// restoreLedger undoes an edit to the checkout's own ledger, which a worker with a shell can reach.
+func (r *run) restoreLedger(ctx context.Context, w *item.Workspace) error {
+	if _, whole := r.readLedger(w); whole || r.ledger == nil {
+		return nil
+	}
+	name := path.Join(r.Dir, ledger.FileName)
+	found, err := fs.ReadFile(w.FS, name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := w.WriteFile(name, r.ledger); err != nil {
+		return err
+	}
+	return r.transact(ctx, w, func(tx *item.Tx) error {
+		const what = "The checkout's ledger was edited during a run, and was put back as it had been"
+		transcript := tx.Transcript("ledger", "An edited ledger", "Nothing in this edit counts.")
+		transcript.Section("Its end", "As it was found:", tail(tx.Redactor().String(string(found)), maxOutput))
+		tx.Record(ledger.Noticed{What: what, Evidence: tx.Attach(transcript)})
+		r.Warn(what)
+		return nil
+	})
+}
+
+// load returns the item as it is now. It must be closed.
+func (r *run) load(ctx context.Context) (it *item.Item, err error) {
+	err = r.exclusively(ctx, func(*item.Workspace) error {
+		w, err := item.Open(r.Root)
+		if err != nil {
+			return err
+		}
+		if it, err = w.Load(r.Dir, item.Options{}); err != nil {
+			w.Close()
+		}
+		return err
+	})
+	return it, err
+}
+
+// transact saves what change records. It does so after Ctrl-C too, because that is what has happened.
+func (r *run) transact(ctx context.Context, w *item.Workspace, change func(*item.Tx) error) error {
+	tx, err := w.Begin(context.WithoutCancel(ctx), r.Dir, item.Options{}, func() string { return r.Actor })
+	if err != nil {
+		return err
+	}
+	defer tx.Close()
+	if err := change(tx); err != nil {
+		return err
+	}
+	err = tx.Save()
+	for _, warning := range tx.Warnings {
+		r.Warn(warning)
+	}
+	return err
+}
+
+// record adds events to an item that is still open.
+func (r *run) record(ctx context.Context, add func(*item.Tx)) error {
+	return r.exclusively(ctx, func(w *item.Workspace) error {
+		return r.transact(ctx, w, func(tx *item.Tx) error {
+			if tx.Phase().Ended() {
+				return &Stop{Message: fmt.Sprintf("the item became %s during the run", tx.Phase())}
+			}
+			add(tx)
+			return nil
+		})
+	})
+}
+
+// commit commits the item's folder, as advance does, so that the next worktree has it.
+func (r *run) commit(ctx context.Context, subject string) error {
+	return r.exclusively(ctx, func(w *item.Workspace) error {
+		return r.transact(ctx, w, func(tx *item.Tx) error {
+			if err := tx.Save(); err != nil || tx.Phase().Ended() {
+				return err
+			}
+			_, err := w.Repo.Commit(append([]string{r.Dir}, tx.State.Living...), "docs(spec): "+subject+" "+tx.State.Item.ID)
+			return err
+		})
+	})
+}

@@ -1,0 +1,167 @@
+// Package foreman carries a work item forward unattended. It gives each piece of work to a worker in a
+// temporary worktree, takes from there only what the worker may give, and lets the gates judge it.
+// All that it knows of earlier attempts comes from the ledger, so a new run goes on where one stopped.
+package foreman
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/dispatch"
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+// Operations are the engine's own, so that a run passes the same gates as a person does.
+type Operations struct {
+	Advance func(ctx context.Context) error
+	Verify  func(ctx context.Context) error
+	Review  func(ctx context.Context, kind ledger.ReviewKind) (costUSD float64, err error)
+	// Declare records a worker's statement as its author's word, or says why that was refused.
+	Declare func(ctx context.Context, it *item.Item, statement ledger.Payload) (refusal string, err error)
+	// SetUp and Test run commands in a worktree.
+	SetUp    func(ctx context.Context, it *item.Item, dir string) error
+	Test     func(ctx context.Context, it *item.Item, dir string, test gate.Row) (run ledger.Run, output string, err error)
+	Guidance func(it *item.Item, name phase.Name) string
+	// Progress and Warn are called from several goroutines.
+	Progress func(format string, args ...any)
+	Warn     func(warning string)
+}
+
+// Plan is what a run is asked to do.
+type Plan struct {
+	// Root is the checkout, and Dir the item's folder in it.
+	Root, Dir string
+	Branch    string
+	Actor     string
+	Until     phase.Name
+	Jobs      int
+	Policy    config.Run
+	// Env holds KEY=value pairs for the workers.
+	Env        []string
+	Dispatcher *dispatch.Dispatcher
+	Operations
+}
+
+// Stop is why a run ended short of its goal, when nothing is wrong with the machine.
+type Stop struct {
+	Message string
+	// Human is set when only a human can go on. Hint says how, unless the gate's findings do.
+	Human bool
+	Hint  string
+}
+
+func (s *Stop) Error() string { return s.Message }
+
+type run struct {
+	Plan
+	budget budget
+	// tried holds the engine's own steps since the last worker, none of which is worth repeating.
+	tried map[string]bool
+	// merging is held from reading the branch's tip to moving it.
+	merging sync.Mutex
+	// checkout is held for each look at the user's checkout, and guards ledger.
+	checkout sync.Mutex
+	// ledger is the item's, as it was last seen whole.
+	ledger []byte
+}
+
+// Run takes the item as far as it can go. The error is nil if it reached the goal, and else a *Stop
+// or a fault. The cost is that of the workers and the critics.
+func Run(ctx context.Context, plan Plan) (costUSD float64, err error) {
+	r := &run{Plan: plan, budget: budget{limits: plan.Policy, used: map[string]int{}}, tried: map[string]bool{}}
+	late := &Stop{Message: fmt.Sprintf("the time budget of %s is spent (run.maxTime)", plan.Policy.MaxTime)}
+	limited, cancel := context.WithTimeoutCause(ctx, plan.Policy.MaxTime, late)
+	defer cancel()
+	if err = r.proceed(limited); err != nil && limited.Err() != nil {
+		err = context.Cause(limited)
+	}
+	if r.ledger != nil {
+		if unsaved := r.commit(ctx, "record the run of"); err == nil {
+			err = unsaved
+		}
+	}
+	return r.budget.cost, err
+}
+
+func (r *run) proceed(ctx context.Context) error {
+	for ctx.Err() == nil {
+		it, err := r.load(ctx)
+		if err != nil {
+			return err
+		}
+		next := decide(it.Snapshot, r.tried)
+		reached := !it.Route.Before(it.Phase(), r.Until)
+		it.Close()
+		switch {
+		case it.Phase() == phase.Abandoned:
+			return &Stop{Message: "the item was abandoned"}
+		case reached:
+			return nil
+		}
+		if err := r.take(ctx, next); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func (r *run) take(ctx context.Context, next step) error {
+	r.tried[next.name] = true
+	switch next.action {
+	case advance:
+		return r.exclusively(ctx, func(*item.Workspace) error { return r.Advance(ctx) })
+	case verify:
+		r.Progress("running the tests and checks")
+		return r.exclusively(ctx, func(*item.Workspace) error { return r.Verify(ctx) })
+	case review:
+		return r.askCritics(ctx, next.review)
+	case halt:
+		return next.stop
+	}
+	clear(r.tried)
+	if err := r.commit(ctx, "record the run of"); err != nil {
+		return err
+	}
+	if next.action == doTasks {
+		return r.schedule(ctx)
+	}
+	return r.attempt(ctx, next.work)
+}
+
+func (r *run) askCritics(ctx context.Context, kind ledger.ReviewKind) error {
+	if err := r.budget.affordable(); err != nil {
+		return err
+	}
+	r.Progress("asking the critics for the %s review", kind)
+	return r.exclusively(ctx, func(*item.Workspace) error {
+		cost, err := r.Review(ctx, kind)
+		r.budget.pay(cost)
+		return err
+	})
+}
+
+// gravest picks the reason to give when tasks stopped for several: a fault, then a human's turn.
+func gravest(a, b error) error {
+	rank := func(err error) int {
+		stop, ok := errors.AsType[*Stop](err)
+		switch {
+		case err == nil:
+			return 0
+		case !ok:
+			return 3
+		case stop.Human:
+			return 2
+		}
+		return 1
+	}
+	if rank(b) > rank(a) {
+		return b
+	}
+	return a
+}

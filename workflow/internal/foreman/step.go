@@ -1,0 +1,152 @@
+package foreman
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+type action int
+
+const (
+	halt action = iota
+	advance
+	verify
+	review
+	doTasks
+	doPhase
+)
+
+// step is what a run does next. An engine's step has a name, by which it is known to have been tried.
+type step struct {
+	action action
+	name   string
+	review ledger.ReviewKind
+	work   assignment
+	stop   *Stop
+}
+
+// assignment is a piece of work for one worker: a task, or what is unmet in a gate.
+type assignment struct {
+	phase    phase.Name
+	task     *gate.TaskState
+	findings []gate.Finding
+	// key names the budget of attempts that it draws on.
+	key string
+	// spec and code say what the worker may edit.
+	spec, code bool
+}
+
+func (a assignment) String() string {
+	if a.task != nil {
+		return "task " + a.task.ID
+	}
+	return string(a.phase)
+}
+
+func taskAssignment(task gate.TaskState) assignment {
+	return assignment{phase: phase.Implementation, task: &task, key: "task " + task.ID, code: true}
+}
+
+// decide picks the step that clears the first thing in an item's way.
+func decide(s *gate.Snapshot, tried map[string]bool) step {
+	if s.Phase().Ended() {
+		return step{}
+	}
+	onward := step{action: advance, name: "advance from " + string(s.Phase())}
+	findings := gate.Judge(s, s.Phase())
+	if len(findings) == 0 {
+		return once(onward, tried, "the item did not advance")
+	}
+	first := gate.First(findings)
+	open := slices.DeleteFunc(findings, func(f gate.Finding) bool { return f.Phase != first.Phase || f.Human })
+	if stop := awaited(s, first, open); stop != nil {
+		return step{stop: stop}
+	}
+	if kind, ok := criticsDue(s, first, tried); ok {
+		return once(step{action: review, name: string(kind), review: kind}, tried, first.Message)
+	}
+	check := step{action: verify, name: "verify"}
+	switch first.Rule {
+	case "task-open":
+		return step{action: doTasks}
+	case "not-verified":
+		return once(check, tried, first.Message)
+	// The cause of an earlier failure may have been mended outside the repository.
+	case "test-failed", "bugfix-unproved":
+		if !tried[check.name] {
+			return check
+		}
+	case gate.RuleCustomGate:
+		if first.Pending || !tried[onward.name] {
+			return once(onward, tried, first.Message)
+		}
+	}
+	return step{action: doPhase, work: phaseAssignment(s, first, open)}
+}
+
+func once(next step, tried map[string]bool, why string) step {
+	if tried[next.name] {
+		return step{stop: &Stop{Message: why}}
+	}
+	return next
+}
+
+// awaited returns the stop for what no worker can clear.
+func awaited(s *gate.Snapshot, first gate.Finding, open []gate.Finding) *Stop {
+	switch {
+	case first.Human:
+		return &Stop{Message: first.Message, Human: true}
+	case !slices.ContainsFunc(open, func(f gate.Finding) bool { return f.Rule != "open-clarification" }):
+		return &Stop{Message: first.Message, Human: true, Hint: "put the answer in place of the marker in " + first.Path}
+	case len(s.Uncommitted) > 0 && (first.Phase == phase.Verification || first.Phase == phase.Review):
+		// Tests and reviews are of the checkout, so they would be of code that no worker sees.
+		return &Stop{Message: "the checkout has uncommitted work: " + gate.List(s.Uncommitted), Human: true, Hint: "commit it, ignore it or put it aside"}
+	}
+	return nil
+}
+
+// criticsDue names the review that the engine is to run. No gate asks for optional critics, so they
+// get their turn before the author's own review.
+func criticsDue(s *gate.Snapshot, first gate.Finding, tried map[string]bool) (ledger.ReviewKind, bool) {
+	for _, kind := range []ledger.ReviewKind{ledger.DesignReview, ledger.CriticReview, ledger.SecurityReview} {
+		if first.Command == "specgate review "+string(kind) {
+			return kind, true
+		}
+	}
+	critics := s.Critics(ledger.CriticReview)
+	if first.Phase != phase.Review || first.Rule == gate.RuleFindingOpen || len(critics) == 0 || tried[string(ledger.CriticReview)] ||
+		slices.ContainsFunc(critics, func(c config.Critic) bool { return !c.Optional }) {
+		return "", false
+	}
+	return ledger.CriticReview, !slices.ContainsFunc(s.State.Rounds, func(round ledger.Stamped[ledger.Reviewed]) bool {
+		return round.Data.Kind == ledger.CriticReview && round.Data.Digests.Change == s.Digests.Change
+	})
+}
+
+func phaseAssignment(s *gate.Snapshot, first gate.Finding, open []gate.Finding) assignment {
+	a := assignment{phase: first.Phase, code: first.Phase.Building()}
+	a.findings = slices.DeleteFunc(open, func(f gate.Finding) bool {
+		engines := f.Rule == "critic-review" || f.Rule == gate.RuleDesignReview || f.Command == "specgate review security"
+		return engines || f.Rule == "task-open" || f.Rule == gate.RuleCustomGate && f.Pending
+	})
+	// Once code is being written, a worker could pass a gate by weakening the spec, so it may edit that
+	// only where a reviewer, a human or a missing test asks for it.
+	a.spec = !a.code && a.phase != phase.Selection || slices.ContainsFunc(a.findings, func(f gate.Finding) bool {
+		return f.Rule == "task-without-test" || f.Rule == "rejected" || f.Rule == gate.RuleFindingOpen && strings.HasPrefix(f.Path, s.Dir+"/")
+	})
+	// Each round with new blocking findings is new work. reviews.maxRounds puts an end to those.
+	blocking := 0
+	for _, f := range s.State.Findings {
+		if s.Blocks(f.Severity) {
+			blocking++
+		}
+	}
+	a.key = fmt.Sprint(a.phase, blocking, first.Rule == gate.RuleFindingOpen)
+	return a
+}

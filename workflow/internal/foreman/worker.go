@@ -1,0 +1,165 @@
+package foreman
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/specgate/specgate/adapters"
+	"github.com/specgate/specgate/workflow/internal/dispatch"
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/md"
+	"github.com/specgate/specgate/workflow/internal/prepare"
+)
+
+// The most bytes that are kept of a worker's answer or a test's output, and of a reason.
+const (
+	maxOutput = 4000
+	maxReason = 600
+)
+
+// hopeless are the failures that another attempt would only repeat.
+var hopeless = []error{adapters.ErrCredentials, adapters.ErrModelRefused, dispatch.ErrRefused}
+
+// work runs the worker and records what it did. It returns nil if there is nothing to judge.
+func (s *shift) work(ctx context.Context, brief string) (*harvest, error) {
+	out, failure := s.start(ctx, brief)
+	if s.number == 0 {
+		return nil, fmt.Errorf("the worker did not start: %w", failure)
+	}
+	s.budget.pay(out.CostUSD)
+	if s.Policy.MaxCost > 0 && failure == nil && out.CostUSD == 0 {
+		s.Warn(s.Policy.Worker.Harness + " reported no cost, so run.maxCost does not limit it")
+	}
+	var h harvest
+	if failure == nil {
+		// The worker has finished, so its work is kept even if Ctrl-C comes now.
+		h, failure = s.gather(context.WithoutCancel(ctx))
+	} else if ctx.Err() != nil {
+		failure = errors.New("the run was stopped before the worker had finished")
+	}
+	if err := s.record(ctx, func(tx *item.Tx) { tx.Record(s.account(tx, brief, out, h, failure)) }); err != nil {
+		return nil, err
+	}
+	for _, what := range h.overstepped {
+		s.Progress("%s: the worker %s; that is discarded", s.assignment, what)
+	}
+	switch {
+	case failure == nil:
+		return &h, nil
+	case slices.ContainsFunc(hopeless, func(err error) bool { return errors.Is(failure, err) }):
+		return nil, fmt.Errorf("the worker cannot run: %w", failure)
+	}
+	s.Progress("%s: %s", s.assignment, s.reason(failure.Error()))
+	return nil, ctx.Err()
+}
+
+// start runs the harness. Its settings are prepared, and the start recorded, just before the process.
+func (s *shift) start(ctx context.Context, brief string) (dispatch.Outcome, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	harness, last := s.Policy.Worker.Harness, ""
+	var prepared prepare.Report
+	if w, err := item.Open(s.bench.Dir); err == nil {
+		w.Remember("", s.Dir) // so that the worker's own commands need no --item
+		w.Close()
+	}
+	out, err := s.Dispatcher.Run(ctx, dispatch.Job{
+		Agent: s.Policy.Worker, Dir: s.bench.Dir, Brief: brief, Worker: true, Env: s.Env,
+		MCPServers: []string{"specgate", "plugin_specgate_specgate"},
+		BeforeStart: sync.OnceFunc(func() {
+			prepared = prepare.Environment(harness, s.bench.Dir, s.Dispatcher.Machine)
+			if err := s.recordStart(ctx, prepared); err != nil {
+				cancel(err)
+			}
+		}),
+		Progress: func(activity string) {
+			if activity != last {
+				last = activity
+				s.Progress("%s: %s", s.assignment, s.reason(activity))
+			}
+		},
+	})
+	if err := prepared.Withdraw(); err != nil {
+		s.Warn("the trust in a worker's worktree was not taken back: " + err.Error())
+	}
+	if s.number == 0 && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return out, err
+}
+
+func (s *shift) recordStart(ctx context.Context, prepared prepare.Report) error {
+	event := ledger.WorkerStarted{Phase: s.phase, Harness: s.Policy.Worker.Harness, Prepared: s.reasons(prepared.Applied), Unprepared: s.reasons(prepared.Problems)}
+	if s.task != nil {
+		event.Task = s.task.ID
+	}
+	for _, problem := range prepared.Problems {
+		s.Warn(problem)
+	}
+	number := 0
+	err := s.record(ctx, func(tx *item.Tx) {
+		tx.Record(event)
+		number = len(tx.State.Attempts)
+	})
+	if err == nil {
+		s.number = number
+	}
+	return err
+}
+
+func (s *shift) account(tx *item.Tx, brief string, out dispatch.Outcome, h harvest, failure error) ledger.WorkerFinished {
+	event := ledger.WorkerFinished{
+		Attempt: s.number, Files: h.files, Draft: h.draft, Overstepped: s.reasons(h.overstepped),
+		AgentUse: ledger.AgentUse{
+			Requested: out.Requested, Model: s.reason(out.Model), Resolution: string(out.Resolution), Warnings: s.reasons(out.Warnings),
+			InputTokens: out.InputTokens, OutputTokens: out.OutputTokens, CostUSD: out.CostUSD, Millis: out.Duration.Milliseconds(),
+		},
+	}
+	for _, warning := range event.Warnings {
+		s.Warn(warning)
+	}
+	hide := tx.Redactor().String
+	transcript := tx.Transcript("worker", fmt.Sprintf("Attempt %d, at %s", s.number, s.assignment), "Run by "+s.Policy.Worker.Harness+" "+out.Version+".")
+	transcript.Section("Brief", "What the worker was given:", hide(brief))
+	if failure != nil {
+		event.Failure = s.reason(failure.Error())
+		transcript.Section("Failure", md.Text(event.Failure), tail(hide(out.Stderr), maxOutput))
+	} else {
+		transcript.Section("Answer", "The worker's own words, which count for nothing:", tail(hide(out.Text), maxOutput))
+	}
+	if len(h.ignored) > 0 {
+		transcript.Section("Its copy of the ledger", "These events of the worker's were not taken: "+md.Text(gate.List(h.ignored))+".", "")
+	}
+	event.Evidence = tx.Attach(transcript)
+	return event
+}
+
+// reason is text from a worker, a harness or git as the ledger keeps it: redacted, short, on one line.
+func (s *shift) reason(text string) string {
+	text = strings.Join(strings.Fields(s.it.Redactor().String(text)), " ")
+	if len(text) > maxReason {
+		text = text[:maxReason] + "…"
+	}
+	return strings.ToValidUTF8(text, "")
+}
+
+func (s *shift) reasons(texts []string) []string {
+	var stored []string
+	for _, text := range texts {
+		stored = append(stored, s.reason(text))
+	}
+	return stored
+}
+
+func tail(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return "…" + strings.ToValidUTF8(text[len(text)-limit:], "")
+}

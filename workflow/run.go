@@ -1,0 +1,147 @@
+package workflow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/dispatch"
+	"github.com/specgate/specgate/workflow/internal/foreman"
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+// defaultJobs is how many tasks run at once unless the request says.
+const defaultJobs = 4
+
+// RunRequest carries an item forward unattended.
+type RunRequest struct {
+	Item string
+	// Until is the phase on entering which the run ends. Empty means complete.
+	Until string
+	// Jobs is the most tasks that run at once. Zero means four.
+	Jobs int
+}
+
+// Run gives an item's work to the policy's worker, and judges it by the gates. Its Code is CodeOK if
+// the item reached the goal, CodeHuman if only a human can go on, and CodeUnmet if a budget is spent.
+// Whatever ends a run, the next one goes on from the work that was finished.
+func (e *Engine) Run(ctx context.Context, req RunRequest) (*RunResult, error) {
+	if req.Jobs < 0 {
+		return nil, refuse(CodeUsage, "give 1 or more", "%d is no number of jobs", req.Jobs)
+	}
+	return inWorkspace(e, func(w *item.Workspace) (*RunResult, error) {
+		dir, err := w.Locate(req.Item)
+		if err != nil {
+			return nil, err
+		}
+		release, err := foreman.Claim(w, dir)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+		it, err := w.Load(dir, item.Options{})
+		if err != nil {
+			return nil, err
+		}
+		if it.Phase().Ended() {
+			return e.runEnded(ctx, it)
+		}
+		plan, err := e.planRun(ctx, it, req)
+		if err != nil {
+			return nil, err
+		}
+		crew := newCrew(e, plan)
+		if len(it.Uncommitted) > 0 {
+			crew.warn("workers do not see your uncommitted work, and the run will stop for it before verification: " + gate.List(it.Uncommitted))
+		}
+		plan.Operations = crew.operations()
+		cost, err := foreman.Run(ctx, plan)
+		stop, stopped := errors.AsType[*foreman.Stop](err)
+		if err != nil && !stopped {
+			return nil, runError(ctx, err)
+		}
+		return view(e, dir, item.Options{}, func(now *item.Item) (*RunResult, error) {
+			result := runResult(now, len(it.State.Attempts), stop)
+			result.CostUSD, result.Warnings = cost, crew.warnings
+			return result, nil
+		})
+	})
+}
+
+// runEnded commits what a crash may have left of an item's last advance.
+func (e *Engine) runEnded(ctx context.Context, it *item.Item) (*RunResult, error) {
+	if it.Phase() == phase.Abandoned {
+		return nil, requireOpen(it)
+	}
+	result, err := e.Advance(ctx, ItemRequest{Item: it.Dir})
+	if err != nil {
+		return nil, err
+	}
+	return &RunResult{Result: *result, Attempts: []Attempt{}}, nil
+}
+
+// planRun refuses, before anything is changed, a run that could not get anywhere.
+func (e *Engine) planRun(ctx context.Context, it *item.Item, req RunRequest) (foreman.Plan, error) {
+	plan := foreman.Plan{
+		Root: it.Repo.Root(), Dir: it.Dir, Branch: it.Head.Branch, Actor: e.actor(it.Workspace)(), Policy: it.Policy.Run,
+		Until: cmp.Or(phase.Name(req.Until), phase.Complete), Jobs: cmp.Or(req.Jobs, defaultJobs), Env: workerEnv(it),
+	}
+	switch {
+	case it.Route.Plan.Index(plan.Until) < 0:
+		return plan, refuse(CodeUsage, "its phases are "+strings.Join(it.Route.Plan.Names(func(phase.Phase) bool { return true }), ", "), "%s has no phase %q", it.State.Item.ID, req.Until)
+	case os.Getenv(childMarker) != "":
+		return plan, refuse(CodeUsage, "do the work that you were given", "a worker, a critic or a test cannot start a run")
+	case plan.Policy.Worker.Harness == "":
+		return plan, refuse(CodeUsage, "put `run: {worker: {harness: claude}}` in "+config.Path+", and commit that on "+it.Base.Ref, "the base branch's policy names no worker")
+	case it.Policy.Git.Commit == "never" || it.Local.Git.Commit == "never":
+		return plan, refuse(CodeUsage, "set git.commit to auto in "+config.Path, "a run has to commit, and the policy says never")
+	case plan.Branch == "":
+		return plan, refuse(CodeUsage, "switch to the item's branch", "a run has to commit, and HEAD is detached")
+	}
+	if _, err := it.Repo.Identity(); err != nil {
+		return plan, err
+	}
+	var err error
+	if plan.Dispatcher, err = dispatch.New(e.harnesses); err != nil {
+		return plan, harnessError(err)
+	}
+	worker, err := plan.Dispatcher.Locate(ctx, plan.Policy.Worker.Harness)
+	if err == nil {
+		err = cmp.Or(dispatch.Check(worker.Harness, dispatch.Job{Agent: plan.Policy.Worker, Worker: true}), worker.RequireQualified())
+	}
+	if err != nil {
+		return plan, runError(ctx, err)
+	}
+	return plan, nil
+}
+
+// workerEnv marks a worker as no human, and lets it find this program by name.
+func workerEnv(it *item.Item) []string {
+	env := []string{childMarker + "=" + it.State.Item.ID}
+	self, err := os.Executable()
+	if _, missing := exec.LookPath("specgate"); missing != nil && err == nil {
+		env = append(env, fmt.Sprintf("PATH=%s%c%s", os.Getenv("PATH"), os.PathListSeparator, filepath.Dir(self)))
+	}
+	return env
+}
+
+func runError(ctx context.Context, err error) *Error {
+	if ctx.Err() != nil {
+		return &Error{Code: CodeEnvironment, Message: "interrupted; the work that was finished is kept", Hint: "`specgate run` goes on from there", cause: ctx.Err()}
+	}
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	if public := publicError(err); len(public.Findings) > 0 {
+		return public
+	}
+	return harnessError(err)
+}

@@ -1,0 +1,158 @@
+package workflow
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/specgate/specgate/workflow/internal/foreman"
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+// crew lends the engine's operations to a run.
+type crew struct {
+	// engine acts for the user, and author for the worker. Neither streams the output of tests, which
+	// would run together; the evidence has it.
+	engine, author Engine
+	dir            string
+	until          phase.Name
+
+	mu       sync.Mutex
+	warnings []string
+}
+
+func newCrew(e *Engine, plan foreman.Plan) *crew {
+	c := &crew{engine: *e, dir: plan.Dir, until: plan.Until}
+	c.engine.options = Options{Progress: func(message string) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		e.progress("%s", message)
+	}}
+	c.author = c.engine
+	c.author.worker = plan.Policy.Worker.Harness
+	return c
+}
+
+func (c *crew) warn(warning string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !slices.Contains(c.warnings, warning) {
+		c.warnings = append(c.warnings, warning)
+	}
+}
+
+func (c *crew) operations() foreman.Operations {
+	e := &c.engine
+	return foreman.Operations{
+		Advance: func(ctx context.Context) error { return c.tell(e.advanceTo(ctx, c.dir, c.until)) },
+		Verify: func(ctx context.Context) error {
+			return c.tell(e.Verify(ctx, VerifyRequest{Item: c.dir, Prove: true}))
+		},
+		Test: func(ctx context.Context, it *item.Item, dir string, test gate.Row) (ledger.Run, string, error) {
+			x, err := e.execute(ctx, it, dir, job{test.ID, test.Command, it.Policy.Tests.Timeout})
+			return x.Run, x.output, err
+		},
+		Review: c.review, Declare: c.declare, SetUp: e.setUp, Guidance: guidance, Progress: e.progress, Warn: c.warn,
+	}
+}
+
+// tell passes on how an operation went. What follows from that is for the gates to say.
+func (c *crew) tell(result *Result, err error) error {
+	if err != nil {
+		return err
+	}
+	c.engine.progress("%s", result.Message)
+	for _, warning := range result.Warnings {
+		c.warn(warning)
+	}
+	return nil
+}
+
+func (c *crew) review(ctx context.Context, kind ledger.ReviewKind) (cost float64, err error) {
+	result, err := c.engine.Review(ctx, ReviewRequest{Item: c.dir, Kind: string(kind)})
+	if err := c.tell(result, err); err != nil {
+		return 0, err
+	}
+	var unavailable string
+	for _, r := range result.Reviews {
+		if cost += r.CostUSD; r.Reason != "" {
+			unavailable = r.Critic + " is unavailable: " + r.Reason
+		}
+	}
+	if unavailable != "" && result.Code > CodeUnmet {
+		return cost, refuse(result.Code, "mend that (see `specgate doctor`), then run `specgate run`", "%s", unavailable)
+	}
+	return cost, nil
+}
+
+// declare makes a worker's statement again, through the command that it came from, so that it meets
+// the same checks. One that was about other code than is here now is not made.
+func (c *crew) declare(ctx context.Context, it *item.Item, statement ledger.Payload) (refusal string, err error) {
+	e := &c.author
+	var result *Result
+	switch s := statement.(type) {
+	case *ledger.Noted:
+		result, err = e.Note(ctx, NoteRequest{Item: c.dir, Title: s.Title, Did: s.Did, Next: s.Next, Blockers: s.Blockers})
+	case *ledger.Selected:
+		result, err = e.Select(ctx, selectRequest(c.dir, s))
+	case *ledger.DocsNoted:
+		result, err = e.Docs(ctx, DocsRequest{Item: c.dir, Changed: s.Changed})
+	case *ledger.CapabilityNoted:
+		result, err = e.CapabilityNone(ctx, CapabilityNoneRequest{Item: c.dir, Reason: s.Text})
+	case *ledger.Resolved:
+		result, err = e.Resolve(ctx, ResolveRequest{Item: c.dir, Finding: s.Finding, Resolution: string(s.Resolution), Reason: s.Reason})
+	case *ledger.Reviewed:
+		if s.Digests.Spec != it.Digests.Spec || s.Digests.Change != it.Digests.Change {
+			return fmt.Sprintf("a %s review came before the last edit", s.Kind), nil
+		}
+		result, err = e.Review(ctx, ReviewRequest{Item: c.dir, Kind: string(s.Kind), Verdict: verdictOf(s.Reports[0])})
+	case *ledger.Verified:
+		if s.Code != it.Digests.Code {
+			return "a manual test came before the last edit", nil
+		}
+		req := VerifyRequest{Item: c.dir, Prove: true, Reports: map[string]string{}}
+		for _, account := range s.Reports {
+			req.Reports[account.Row] = account.Text
+		}
+		result, err = e.Verify(ctx, req)
+	default:
+		return "", nil
+	}
+	if refused, ok := errors.AsType[*Error](err); ok && refused.Code != CodeEnvironment {
+		return refused.Message, nil
+	}
+	return "", c.tell(result, err)
+}
+
+// selectRequest leaves the base out: what the change is measured from is not a worker's to choose.
+func selectRequest(dir string, s *ledger.Selected) SelectRequest {
+	req := SelectRequest{Item: dir, Tier: s.Tier, Reason: s.Reason, Skip: map[string]string{}}
+	for _, skip := range s.Skips {
+		req.Skip[string(skip.Phase)] = skip.Reason
+	}
+	for _, name := range s.With {
+		req.With = append(req.With, string(name))
+	}
+	return req
+}
+
+func verdictOf(report ledger.Report) []byte {
+	type finding struct {
+		Severity ledger.Severity `json:"severity"`
+		Path     string          `json:"path"`
+		Line     int             `json:"line"`
+		Summary  string          `json:"summary"`
+	}
+	findings := []finding{}
+	for _, f := range report.Findings {
+		findings = append(findings, finding{f.Severity, f.Path, f.Line, f.Summary})
+	}
+	text, _ := json.Marshal(map[string][]finding{"findings": findings}) // text and numbers always encode
+	return text
+}
