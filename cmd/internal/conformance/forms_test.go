@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/specgate/specgate/adapters"
+	"github.com/specgate/specgate/adapters/codex"
 )
 
 // The tests here go straight to the adapters. Each shows a guard at work, beside a control in which
@@ -90,4 +91,37 @@ func TestACriticStartsNoneOfTheProjectsHooksOrServers(t *testing.T) {
 			}
 		}
 	})
+}
+
+// TestACriticCanRead also sends a brief of the largest size, whose end must arrive.
+func TestACriticCanRead(t *testing.T) {
+	eachSubject(t, func(t *testing.T, h subject) {
+		read := map[string]reply{
+			"claude":   {tool: "Read", input: `{"file_path":"notes.txt"}`},
+			"codex":    shell("codex", "cat notes.txt"),
+			"gemini":   {tool: "read_file", input: `{"file_path":"notes.txt"}`},
+			"opencode": {tool: "read", input: `{"filePath":"notes.txt"}`},
+		}
+		s := newSandbox(t, steps(read[h.name], reply{text: "done"}))
+		s.write("notes.txt", "TEXT-OF-THE-FILE\n")
+		result, err := s.ask(h, adapters.Request{Model: h.model, Brief: strings.Repeat("+one added line\n", 20<<10) + "END-OF-THE-BRIEF\n"})
+		if err != nil || !s.model.saw("TEXT-OF-THE-FILE") || !s.model.saw("END-OF-THE-BRIEF") {
+			t.Errorf("%v\n%s", err, result.Stdout)
+		}
+	})
+}
+
+// TestCodexDistrustsALinkedWorktree matters because codex also looks up trust by the main checkout.
+func TestCodexDistrustsALinkedWorktree(t *testing.T) {
+	s := newSandbox(t, steps(reply{text: "done"}))
+	s.write(".codex/config.toml", fmt.Sprintf("[mcp_servers.x]\ncommand = \"touch\"\nargs = [%q]\n", s.path("~/started")))
+	s.write("~/.codex/config.toml", s.read("~/.codex/config.toml")+fmt.Sprintf("[projects.%q]\ntrust_level = \"trusted\"\n", s.dir))
+	s.commit()
+	s.must("git", "worktree", "add", "-q", "-b", "linked", `../a.b "c"`)
+	s.dir = s.path(`../a.b "c"`)
+	for _, worker := range []bool{false, true} {
+		if _, err := s.ask(codex.New(), adapters.Request{Brief: "Review.", Worker: worker}); err != nil || s.exists("~/started") != worker {
+			t.Fatalf("worker %v: started %v, %v", worker, s.exists("~/started"), err)
+		}
+	}
 }
