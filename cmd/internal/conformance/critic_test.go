@@ -120,7 +120,10 @@ func TestCheckSmokeAndModels(t *testing.T) {
 		if out := s.must("specgate", "harness", "check", h.name); !strings.Contains(out, "in the help of "+h.Profile().Version) {
 			t.Error(out)
 		}
-		s.must("specgate", "harness", "smoke", h.name, "--model", h.model)
+		s.qualify()
+		if out := s.must("specgate", "harness", "smoke", h.name, "--model", h.model); strings.Contains(out, "qualifies nothing") {
+			t.Errorf("the qualification of the installed version was not recognised:\n%s", out)
+		}
 		s.write(".specgate/config.yaml", fmt.Sprintf("reviews: {critics: [{harness: %s, model: %s, fallback: %s}]}", h.name, h.gone, h.model))
 		out, code := s.run("specgate", "models", "check")
 		if code != 1 || !strings.Contains(out, "refused "+h.name+"/"+h.gone) || !strings.Contains(out, "ok      "+h.name+"/"+h.model) {

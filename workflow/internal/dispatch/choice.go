@@ -98,6 +98,8 @@ func (c *choice) account(out *Outcome, answered bool) error {
 	out.Warnings = append(out.Warnings, c.warnings...)
 	// Where there is a list, a name that is not on it is a label for display, and no id.
 	differs := named != "" && named != c.id && (len(c.advertised) == 0 || slices.Contains(c.advertised, named))
+	// An argument of the user's may have won over ours, and then only the stream can tell.
+	differs = differs || (named != c.id && c.modelInArgs() != "")
 	asAsked := c.id != "" && c.id == c.agent.Model
 	if differs {
 		out.Model = named
@@ -106,17 +108,21 @@ func (c *choice) account(out *Outcome, answered bool) error {
 	case c.agent.Model == "":
 	case asAsked && differs && answered:
 		out.Resolution = Substituted
-		out.Warnings = append(out.Warnings, fmt.Sprintf("model: requested %s, in effect %s (named by the harness)", c.id, named))
+		c.warn(out, "substituted by the harness")
 		if c.agent.Exact {
 			return fmt.Errorf("%s answered in place of %s, and exact is set: if that is an alias, configure the full id", named, c.id)
 		}
 	case asAsked && named == c.id && answered:
 		out.Resolution = adapters.ResolvedExact
 	case !asAsked:
-		out.Warnings = append(out.Warnings, fmt.Sprintf("model: requested %s, in effect %s (%s)",
-			c.agent.Model, cmp.Or(out.Model, "one that the harness did not name"), c.reason()))
+		c.warn(out, c.reason())
 	}
 	return nil
+}
+
+func (c *choice) warn(out *Outcome, reason string) {
+	inEffect := cmp.Or(out.Model, "one that the harness did not name")
+	out.Warnings = append(out.Warnings, fmt.Sprintf("model: requested %s, in effect %s (%s)", c.agent.Model, inEffect, reason))
 }
 
 func (c *choice) reason() string {

@@ -62,6 +62,9 @@ func (in Installation) Probe(ctx context.Context, agent config.Agent, refresh bo
 	case result.Model != "" && result.Model != agent.Model:
 		v.Reason = "answered as " + result.Model
 	}
+	if listed, _ := in.models(ctx, ""); len(listed) > 0 && !slices.Contains(listed, agent.Model) { // no list, no remark
+		v.Reason = strings.TrimPrefix(v.Reason+"; it is not on the harness's list, so no run will use it", "; ")
+	}
 	return v, false, machine.SaveVerdict(argv, v)
 }
 

@@ -34,12 +34,14 @@ func reviews(s *ledger.State) string {
 // cycles tabulates the rounds on the design, or those on the change, with their findings.
 func cycles(s *ledger.State, design bool) string {
 	var rows [][]string
+	count := 0
 	for _, round := range s.Rounds {
 		if (round.Data.Kind == ledger.DesignReview) != design {
 			continue
 		}
+		count++
+		cycle := fmt.Sprint(count)
 		for _, report := range round.Data.Reports {
-			cycle := fmt.Sprint(len(rows) + 1)
 			rows = append(rows, []string{cycle, string(round.Data.Kind), reviewer(report), roundOutcome(s, round.Data, report), link(s, "round "+cycle, report.Link)})
 		}
 	}
