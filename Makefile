@@ -21,3 +21,9 @@ rules:
 
 fuzz:
 	for target in FuzzParse FuzzRead FuzzEdit; do go test ./specdocs -run '^$$' -fuzz $$target -fuzztime 5m || exit 1; done
+
+# Installs markdownlint from npm into .cache/, and runs it over every kind of generated Markdown.
+.PHONY: markdownlint
+markdownlint:
+	npm install --silent --no-save --no-package-lock --prefix .cache/markdownlint markdownlint-cli2@0.22.1
+	SPECGATE_TEST_MARKDOWNLINT=$(CURDIR)/.cache/markdownlint/node_modules/.bin/markdownlint-cli2 go test -count=1 ./cmd/specgate -run TestScripts/living

@@ -36,6 +36,9 @@ func (e *Engine) advanceTo(ctx context.Context, name string, last phase.Name) (*
 			return nil
 		}
 		result.Message = fmt.Sprintf("Advanced from %s to %s", from, tx.Phase())
+		if len(tx.State.Awaited()) > 0 {
+			result.Message += ", subject to approval"
+		}
 		return tx.SaveAndCommit(fmt.Sprintf("advance %s to %s", id, tx.Phase()))
 	})
 }
@@ -126,7 +129,7 @@ func passage(it *item.Item) ledger.Advanced {
 	case phase.Implementation:
 		event.Outline = it.Outline()
 	case phase.Complete:
-		event.Completion = &ledger.Completion{Commit: it.Head.Commit, Digests: it.Digests, Approval: it.ApprovalNote()}
+		event.Completion = &ledger.Completion{Commit: it.Head.Commit, Digests: it.Digests, Approval: it.ApprovalNote(), SubjectTo: it.SubjectTo()}
 	}
 	return event
 }

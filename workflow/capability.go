@@ -2,18 +2,99 @@ package workflow
 
 import (
 	"context"
+	"slices"
+	"strings"
+	"unicode"
 
+	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
-	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/living"
 )
 
-// CapabilityNoneRequest says why an item changes no capability.
+// CapabilityRequest says what an item changes in one capability.
+type CapabilityRequest struct {
+	Item string
+	// Name is the doc's file name, without ".md".
+	Name    string
+	Changed string
+}
+
+// NewCapability makes a capability doc from the template, with the item's History row and a row in the index.
+func (e *Engine) NewCapability(ctx context.Context, req CapabilityRequest) (*Result, error) {
+	return e.noteCapability(ctx, req, "Wrote ", func(it *item.Item, name string, known []string) error {
+		const longest = 100
+		odd := func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)
+		}
+		if i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) }); i >= 0 {
+			return refuse(CodeUsage, "edit it, and run `specgate capability update "+gate.Quote(known[i])+" --changed TEXT`", "%s exists, and is not overwritten", it.CapabilityPath(known[i]))
+		}
+		file := it.CapabilityPath(name)
+		if name == "" || len(name) > longest || strings.ContainsFunc(name, odd) || strings.ContainsAny(name[:1], "-.") ||
+			!living.IsCapability(it.Policy.Capabilities, file) || it.Exists(file) {
+			return refuse(CodeUsage, "use letters, digits and dashes, as in rate-limits", "%q cannot name a capability doc", req.Name)
+		}
+		return nil
+	})
+}
+
+// UpdateCapability writes the item's row in a capability doc's History, in place of any earlier one.
+// The gate also wants an edit to Current behaviour, which may come before or after.
+func (e *Engine) UpdateCapability(ctx context.Context, req CapabilityRequest) (*Result, error) {
+	return e.noteCapability(ctx, req, "Wrote the History row in ", func(it *item.Item, name string, known []string) error {
+		if slices.Contains(known, name) {
+			return nil
+		}
+		hint := "`specgate capability new NAME --changed TEXT` makes one"
+		if len(known) > 0 {
+			hint = "there are " + gate.List(known) + "; " + hint
+		}
+		return refuse(CodeUsage, hint, "%s has no capability doc %q", it.Policy.Capabilities, req.Name)
+	})
+}
+
+func (e *Engine) noteCapability(ctx context.Context, req CapabilityRequest, did string, vet func(it *item.Item, name string, known []string) error) (*Result, error) {
+	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) error {
+		if err := requireOpen(tx.Item); err != nil {
+			return err
+		}
+		var known []string
+		for _, d := range tx.CapabilityDocs() {
+			if d.Name == "" {
+				return refuse(CodeUsage, "make it a folder of plain files inside the repository", "%s", d.Problem)
+			}
+			known = append(known, d.Name)
+		}
+		name := tx.CapabilityName(req.Name)
+		if err := vet(tx.Item, name, known); err != nil {
+			return err
+		}
+		changed, err := required(tx.Workspace, "--changed", req.Changed)
+		if err != nil {
+			return err
+		}
+		if err := tx.NoteCapability(name, changed); err != nil {
+			return err
+		}
+		result.Message = did + tx.CapabilityPath(name)
+		if err := tx.SaveAndReload(); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(tx.CapabilityDocs(), func(d gate.CapabilityDoc) bool { return d.Name == name && !d.Edited() && !d.Delivered }) {
+			result.Message += "; now say under Current behaviour what the product does"
+		}
+		return nil
+	})
+}
+
+// CapabilityNoneRequest says why an item changes no capability, beyond those that it has updated.
 type CapabilityNoneRequest struct {
 	Item   string
 	Reason string
 }
 
-// CapabilityNone records the reason why no capability doc changes.
+// CapabilityNone records the reason why no further capability doc changes. It answers for the docs
+// that the change asks for now, and for none that it comes to ask for later.
 func (e *Engine) CapabilityNone(ctx context.Context, req CapabilityNoneRequest) (*Result, error) {
 	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) error {
 		if err := requireOpen(tx.Item); err != nil {
@@ -23,8 +104,26 @@ func (e *Engine) CapabilityNone(ctx context.Context, req CapabilityNoneRequest) 
 		if err != nil {
 			return err
 		}
-		tx.Record(ledger.CapabilityNoted{Text: reason})
-		result.Message = "Recorded that no capability changed"
+		if err := tx.NoteNoCapability(reason); err != nil {
+			return err
+		}
+		if result.Message = "Recorded that no capability changed"; len(tx.State.Capabilities) > 0 {
+			result.Message = "Recorded that no other capability changed"
+		}
+		if excused := tx.State.NoCapability.Excused; len(excused) > 0 {
+			result.Warnings = append(result.Warnings, "the change touches "+gate.List(excused)+", so the reviewer is shown this reason")
+		}
 		return nil
 	})
+}
+
+// capabilityGuidance points the author of requirements at what is written down already.
+func capabilityGuidance(it *item.Item) []string {
+	switch paths, total := it.RelevantCapabilities(); {
+	case len(paths) > 0:
+		return []string{"First read what the product does today: " + strings.Join(paths, ", ") + "."}
+	case total > 0:
+		return []string{"What the product does today is written down in " + it.Policy.Capabilities + "/."}
+	}
+	return nil
 }

@@ -86,7 +86,7 @@ func checkItem(it *item.Item) []Finding {
 	for i, f := range findings {
 		findings[i].Pending = f.Pending && f.Phase == it.Phase()
 	}
-	return publicFindings(append(it.Integrity(), findings...))
+	return publicFindings(slices.Concat(it.Integrity(), findings, it.CollisionFindings()))
 }
 
 func checkResult(checked int, findings []Finding) *CheckResult {

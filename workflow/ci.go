@@ -48,6 +48,14 @@ func (e *Engine) judgeProposal(ctx context.Context, p *item.Proposal, items []*i
 	}
 	for _, it := range items {
 		if !it.Complete() {
+			// A pull request with only the spec may hold that spec's approval.
+			if len(p.Code) == 0 && !it.Phase().Ended() {
+				ignored, err := e.askGitHub(ctx, it)
+				if err != nil {
+					return nil, err
+				}
+				findings = append(findings, ignored...)
+			}
 			findings = append(findings, publicFindings(p.Unfinished(it, slices.ContainsFunc(items, (*item.Item).Complete)))...)
 			continue
 		}
@@ -67,11 +75,15 @@ func (e *Engine) judgeProposal(ctx context.Context, p *item.Proposal, items []*i
 }
 
 // judgeCompleted checks a complete item in its own pull request.
-func (e *Engine) judgeCompleted(_ context.Context, it *item.Item) ([]Finding, error) {
+func (e *Engine) judgeCompleted(ctx context.Context, it *item.Item) ([]Finding, error) {
 	if moved := it.Moved(); len(moved) > 0 {
 		return publicFindings(moved), nil
 	}
-	findings := publicFindings(it.Rejudge())
+	ignored, err := e.askGitHub(ctx, it)
+	if err != nil {
+		return nil, err
+	}
+	findings := append(publicFindings(it.Rejudge()), ignored...)
 	for _, c := range it.Consents() {
 		if c := c.Data; c.Method == ledger.Terminal && (c.Act == ledger.Waive || it.Approval(c.Subject) != nil && *it.Approval(c.Subject) == c) {
 			findings = append(findings, findingIn(it.LogPath(), item.RuleUnverified, LevelWarning,

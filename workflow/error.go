@@ -8,6 +8,7 @@ import (
 
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/github"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/repo"
@@ -87,6 +88,9 @@ func publicError(err error) *Error {
 	}
 	if e, ok := errors.AsType[*repo.Error](err); ok {
 		return &Error{Code: usageOrEnvironment(e.Usage), Message: e.Cause, Hint: e.Hint, cause: err}
+	}
+	if e, ok := errors.AsType[*github.Error](err); ok {
+		return &Error{Code: CodeEnvironment, Message: e.Message, Hint: e.Hint, cause: err}
 	}
 	if e, ok := errors.AsType[*config.Error](err); ok {
 		return &Error{Code: CodeUsage, Message: e.Message, Hint: e.Hint, Path: e.Path, Line: e.Line, cause: err}

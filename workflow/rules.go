@@ -48,6 +48,7 @@ func Rules() []Rule {
 	addLint("Foreign folders", lint.ForeignRules)
 	add("Gates", gate.Rules()...)
 	add("Pull requests", item.ProposalRules...)
+	add("Pull requests", reviewIgnored)
 	add("The engine's files", item.IntegrityRules...)
 	add("The engine's files",
 		gate.Rule{Name: ruleLedgerBroken, Doc: "The ledger is there, is one unbroken chain, and has every event that was committed."},

@@ -85,7 +85,7 @@ func nextStep(it *item.Item, findings []gate.Finding) Step {
 	switch {
 	case len(findings) > 0:
 	case it.Phase() == phase.Complete:
-		return Step{Action: "nothing is left to do here; push the branch and open its pull request. The log is " + it.LogPath()}
+		return Step{Action: deliveryStep(it) + ". The log is " + it.LogPath()}
 	case it.Phase() == phase.Abandoned:
 		return Step{Action: "nothing is left to do: the item was abandoned"}
 	default:
@@ -125,6 +125,9 @@ func guidance(it *item.Item, name phase.Name) string {
 	lines := []string{strings.TrimSpace(strings.ReplaceAll(item.Fill(text, it.State.Item), "{{document}}", document))}
 	if name == phase.Requirements && !it.Route.Takes(phase.TestPlanning) {
 		lines = append(lines, "There is no testing plan, so put ``- _Test:_ `<command>` `` under each criterion. One with no test takes the item to tier 3.")
+	}
+	if name == phase.Requirements {
+		lines = append(lines, capabilityGuidance(it)...)
 	}
 	return strings.Join(lines, "\n")
 }

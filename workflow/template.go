@@ -117,13 +117,16 @@ func checkTemplate(w *item.Workspace, name, text string, report func(line int, m
 		return
 	}
 	prompt := strings.HasPrefix(name, "prompts/")
+	if name == item.DecisionTemplate {
+		text = item.FillDecision(text, 1, "spec", "decider")
+	}
 	text = item.Fill(text, ledger.Created{ID: "id", Title: "Title"})
 	if prompt {
 		text = strings.ReplaceAll(text, "{{document}}", "")
 	}
 	for i, line := range strings.Split(text, "\n") {
 		if _, rest, ok := strings.Cut(line, "{{"); ok && strings.Contains(rest, "}}") && !strings.Contains(line, "${{") {
-			report(i+1, "{{"+rest[:strings.Index(rest, "}}")]+"}} is never filled in", "a template knows {{id}} and {{title}}, and a prompt {{document}} too")
+			report(i+1, "{{"+rest[:strings.Index(rest, "}}")]+"}} is never filled in", "a template knows {{id}} and {{title}}; a prompt {{document}} too, and decision.md {{number}}, {{date}}, {{decider}} and {{spec}}")
 		}
 	}
 	if strings.TrimSpace(text) == "" {
@@ -139,8 +142,13 @@ func checkDocumentTemplate(p phase.Phase, name, text string, report func(line in
 		report(f.Line, f.Message, f.Hint)
 	}
 	sections := p.Sections
-	if name == item.TaskTemplate {
+	switch name {
+	case item.TaskTemplate:
 		sections = []phase.Section{{"Verification"}}
+	case item.CapabilityTemplate:
+		sections = []phase.Section{{"Current behaviour", "Current behavior"}}
+	case item.DecisionTemplate:
+		sections = []phase.Section{{"Context"}, {"Decision"}}
 	}
 	for _, titles := range sections {
 		if doc.Section(titles...) == nil {

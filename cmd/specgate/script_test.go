@@ -64,6 +64,8 @@ func scriptParams(folder string) testscript.Params {
 			"summary":   summaryCommand,
 			"twin":      twinCommand,
 			"harnesses": harnessesCommand,
+			"github":    githubCommand,
+			"links":     linksCommand,
 			"json":      jsonCommand,
 			"project":   projectCommand,
 			"reach":     reachCommand,

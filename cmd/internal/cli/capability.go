@@ -1,20 +1,42 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/specgate/specgate/workflow"
 )
 
 func (a *app) capabilityCommand() *cobra.Command {
-	return parent("capability", "Account for the docs that say what the product does", a.capabilityNoneCommand())
+	return parent("capability", "Account for the docs that say what the product does",
+		a.capabilityChangeCommand("new", "Write a capability doc from the template, with its History row", (*workflow.Engine).NewCapability),
+		a.capabilityChangeCommand("update", "Add the item's row to a capability doc's History", (*workflow.Engine).UpdateCapability),
+		a.capabilityNoneCommand())
+}
+
+type capabilityChange func(*workflow.Engine, context.Context, workflow.CapabilityRequest) (*workflow.Result, error)
+
+func (a *app) capabilityChangeCommand(verb, short string, change capabilityChange) *cobra.Command {
+	var changed string
+	cmd := &cobra.Command{
+		Use:     verb + " NAME --changed TEXT",
+		Short:   short,
+		Example: "  specgate capability " + verb + ` retries --changed "Dates are honoured"`,
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.result(change(a.engine(), cmd.Context(), workflow.CapabilityRequest{Item: a.item, Name: args[0], Changed: changed}))
+		},
+	}
+	cmd.Flags().StringVar(&changed, "changed", "", "what the item changes in it")
+	return cmd
 }
 
 func (a *app) capabilityNoneCommand() *cobra.Command {
 	var reason string
 	cmd := &cobra.Command{
 		Use:     "none --reason REASON",
-		Short:   "Say why no capability changed",
+		Short:   "Say why no capability changed, beyond those that were updated",
 		Example: `  specgate capability none --reason "a refactoring: behaviour is the same"`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

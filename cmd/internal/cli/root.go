@@ -39,17 +39,20 @@ func (a *app) groups() []commandGroup {
 		}},
 		{"Living docs", []*cobra.Command{
 			a.capabilityCommand(),
+			a.decisionCommand(),
 			a.docsCommand(),
 		}},
 		{"Reading", []*cobra.Command{
 			a.statusCommand(),
 			a.checkCommand(),
+			a.briefCommand(),
 			a.showCommand(),
 			a.traceCommand(),
 			a.adoptCommand(),
 		}},
 		{"Integration", []*cobra.Command{
 			a.runCommand(),
+			a.prCommand(),
 			a.harnessCommand(),
 			a.modelsCommand(),
 		}},

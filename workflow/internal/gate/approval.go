@@ -45,8 +45,13 @@ func (s *Snapshot) MissingApprovals(last phase.Name) []ledger.Subject {
 }
 
 func (s *Snapshot) lacks(subject ledger.Subject) bool {
+	return s.Needs(subject) && s.Approval(subject) == nil
+}
+
+// Needs reports whether a human has to approve a subject.
+func (s *Snapshot) Needs(subject ledger.Subject) bool {
 	from := map[ledger.Subject]int{ledger.OfSpec: specApprovalTier, ledger.OfChange: approvalTier, ledger.OfSecurity: s.Policy.Risk.SignOffTier}
-	return (s.Tier().Level >= from[subject] || s.everRejected(subject)) && s.Approval(subject) == nil
+	return s.Tier().Level >= from[subject] || s.everRejected(subject)
 }
 
 func (s *Snapshot) everRejected(subject ledger.Subject) bool {
@@ -65,8 +70,12 @@ func (s *Snapshot) rejection(subject ledger.Subject) *ledger.Consent {
 
 // checkRejections reports at the gate that the item is in, so that the author hears of it at once.
 func checkRejections(p *Pass) {
+	at := p.Snapshot.Phase()
+	if at == phase.Complete { // CI judges the last gate again
+		at = phase.Review
+	}
 	for _, subject := range []ledger.Subject{ledger.OfSpec, ledger.OfChange, ledger.OfSecurity} {
-		here := p.Phase.Name == p.Snapshot.Phase() || slices.Contains(p.subjectsAt(p.Phase.Name), subject) && !p.Route.Before(p.Phase.Name, p.Snapshot.Phase())
+		here := p.Phase.Name == at || slices.Contains(p.subjectsAt(p.Phase.Name), subject) && !p.Route.Before(p.Phase.Name, at)
 		if c := p.rejection(subject); c != nil && here {
 			p.Report(Finding{
 				Message: fmt.Sprintf("%s rejected the %s: %s", c.By, Noun(subject), c.Reason),
@@ -86,20 +95,21 @@ func Noun(subject ledger.Subject) string {
 
 func checkApprovals(p *Pass) {
 	for _, subject := range p.subjectsAt(p.Phase.Name) {
-		if !p.lacks(subject) || p.rejection(subject) != nil {
+		if !p.lacks(subject) || p.rejection(subject) != nil || slices.Contains(p.SubjectTo(), subject) {
 			continue
 		}
 		command := "specgate approve " + string(subject)
 		if !slices.Contains(p.Policy.Approvals.Accept, string(ledger.Terminal)) || p.Untrusting {
 			command += " --sign"
 		}
-		p.Report(Finding{
-			Message: p.whyApproval(subject),
-			Hint:    "a human runs `" + command + "` in their own terminal; an agent stops here and asks",
-			Command: command,
-			Human:   true,
-			Pending: true,
-		})
+		hint := "a human runs `" + command + "` in their own terminal"
+		switch review, next := p.viaGitHub(); {
+		case review != "" && len(p.Policy.Approvals.Accept) == 1:
+			hint, command = review, next
+		case review != "":
+			hint += ", or " + review
+		}
+		p.Report(Finding{Message: p.whyApproval(subject), Hint: hint + "; an agent stops here and asks", Command: command, Human: true, Pending: true})
 	}
 }
 

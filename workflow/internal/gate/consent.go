@@ -30,6 +30,8 @@ func (s *Snapshot) Vet(c ledger.Consent) error {
 	switch c.Method {
 	case ledger.Signed:
 		return sshsig.Verify(s.Signers, c.By, c.Signature, c.Message(s.State.Item.ID))
+	case ledger.GitHub:
+		return s.vetReview(c)
 	case ledger.Terminal:
 		if s.Untrusting && !policy.Solo && c.Act != ledger.Reject {
 			return errors.New("CI cannot verify a terminal approval, and approvals.solo is not set")

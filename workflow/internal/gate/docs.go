@@ -1,18 +1,134 @@
 package gate
 
-import "github.com/specgate/specgate/workflow/internal/phase"
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/specgate/specgate/specdocs"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+const noCapability = `specgate capability none --reason "<why no capability changed>"`
+
+// CapabilityDoc is a capability doc beside what the branch found.
+type CapabilityDoc struct {
+	Name string
+	// Position is that of Current behaviour.
+	specdocs.Position
+	// Behaviour is the text of that section, and Before the base's, or for a new doc the template's.
+	Behaviour, Before string
+	New, HasHistory   bool
+	// Delivered is set if an earlier pull request of the item has put its row on the base.
+	Delivered bool
+	// Described are the changed files that its front matter names, here or on the base.
+	Described []string
+	// Problem says why it, or its front matter, cannot be read.
+	Problem string
+}
+
+// Edited reports whether Current behaviour says something else than before. Layout, emphasis,
+// capitals, stops and a TODO are no edit.
+func (d CapabilityDoc) Edited() bool {
+	words := func(text string) (all []string) {
+		for word := range strings.FieldsSeq(strings.ToLower(text)) {
+			if word = strings.Trim(word, ".,;:!*_`"); Says(word) || word != "" && strings.Trim(word, "<=>+%") == "" {
+				all = append(all, word)
+			}
+		}
+		return all
+	}
+	return !slices.Equal(words(d.Behaviour), words(d.Before))
+}
+
+// Asked reports whether the change calls for an account of the doc.
+func (d CapabilityDoc) Asked() bool { return d.New || d.Edited() || len(d.Described) > 0 }
 
 func docsRules() []Rule {
 	gate := []phase.Name{phase.Review}
 	return []Rule{
-		{Name: "capability-unaccounted", Doc: "The item names the capability docs that it changed, or says why there are none.", Phases: gate, Check: checkCapabilities},
+		{Name: "capability-unreadable", Doc: "Each capability doc's front matter can be read, so that its `paths` are known.", Phases: gate, Check: checkCapabilitiesRead},
+		{Name: "capability-unaccounted", Doc: "The item names the capability docs that it changed, or says why there are none. That covers each doc that it edits, and each whose `paths` it touches.", Phases: gate, Check: checkCapabilities},
+		{Name: "capability-unchanged", Doc: "A capability doc that the item names has a real edit to Current behaviour, and the item's History row.", Phases: gate, Check: checkCapabilityEdits},
+		{Name: "decision-unfilled", Doc: "A decision that the item made has its Context and its Decision filled in.", Phases: gate, Check: checkDecisions},
+		{Name: RuleDecisionCollision, Doc: "No decision of the branch has a number that the base uses for another.", Phases: gate, Check: checkCollisions},
 		{Name: "docs-unaccounted", Doc: "The item says what user-facing documentation changed, or why none did.", Phases: gate, Check: checkDocs},
 	}
 }
 
+func updateCommand(name string) string {
+	return "specgate capability update " + Quote(name) + ` --changed "<what changed>"`
+}
+
+// capabilityDocs reads the docs only for an item that has to account for them.
+func (s *Snapshot) capabilityDocs() []CapabilityDoc {
+	if s.CapabilityDocs == nil || s.Light() && len(s.State.Capabilities) == 0 {
+		return nil
+	}
+	return s.CapabilityDocs()
+}
+
+// Unnoted returns the docs that the change asks for and that the item has not noted as changed.
+func (s *Snapshot) Unnoted() []CapabilityDoc {
+	return slices.DeleteFunc(slices.Clone(s.capabilityDocs()), func(d CapabilityDoc) bool {
+		return !d.Asked() || slices.ContainsFunc(s.State.Capabilities, func(c ledger.CapabilityNoted) bool { return c.Name == d.Name })
+	})
+}
+
+func checkCapabilitiesRead(p *Pass) {
+	for _, d := range p.capabilityDocs() {
+		if d.Problem != "" {
+			p.Report(Finding{Position: specdocs.Position{Path: d.Path}, Message: d.Problem, Hint: "mend it; `paths` is a list of patterns, such as `paths: [\"billing/**\"]`"})
+		}
+	}
+}
+
 func checkCapabilities(p *Pass) {
-	if !p.Light() && len(p.State.Capabilities) == 0 {
-		p.Report(Finding{Message: "the capability docs are not accounted for", Command: `specgate capability none --reason "<why no capability changed>"`, Pending: true})
+	if p.Light() {
+		return
+	}
+	none, unnoted := p.State.NoCapability, p.Unnoted()
+	for _, d := range unnoted {
+		if none != nil && slices.Contains(none.Excused, d.Name) {
+			continue
+		}
+		f := Finding{Position: d.Position, Command: updateCommand(d.Name), Pending: true}
+		f.Message, f.Hint = "the change edits "+d.Name+", and does not say what changed", "run `"+f.Command+"`"
+		if !d.Edited() && !d.New {
+			f.Message = fmt.Sprintf("the change touches what %s describes: %s", d.Name, List(d.Described))
+			f.Hint = "bring Current behaviour up to date, and " + f.Hint
+		}
+		f.Hint += "; if behaviour is the same, run `" + noCapability + "`"
+		p.Report(f)
+	}
+	if none != nil || len(unnoted)+len(p.State.Capabilities) > 0 {
+		return
+	}
+	hint := "run `" + noCapability + "`, or to write down what the product now does, `specgate capability new NAME --changed TEXT`"
+	var names []string
+	for _, d := range p.capabilityDocs() {
+		names = append(names, d.Name)
+	}
+	if len(names) > 0 {
+		hint = fmt.Sprintf("edit the doc of what changed (%s) and run `specgate capability update NAME --changed TEXT`, or `capability new`; else run `%s`", List(names), noCapability)
+	}
+	p.Report(Finding{Message: "the capability docs are not accounted for", Hint: hint, Command: noCapability, Pending: true})
+}
+
+func checkCapabilityEdits(p *Pass) {
+	docs := p.capabilityDocs()
+	for _, c := range p.State.Capabilities {
+		i := slices.IndexFunc(docs, func(d CapabilityDoc) bool { return d.Name == c.Name })
+		const withdraw = "; if the capability did not change after all, run `" + noCapability + "`"
+		switch {
+		case i < 0:
+			p.Report(Finding{Position: specdocs.Position{Path: c.Path}, Message: "the item names this capability doc, and it is gone", Hint: "restore it" + withdraw})
+		case !docs[i].Edited() && !docs[i].Delivered:
+			p.Report(Finding{Position: docs[i].Position, Message: "Current behaviour of " + c.Name + " has no real edit", Hint: "under `## Current behaviour`, say what the product does now" + withdraw})
+		case !docs[i].HasHistory:
+			p.Report(Finding{Position: specdocs.Position{Path: c.Path}, Message: "History has no row for this item", Command: "specgate capability update " + Quote(c.Name) + " --changed " + Quote(c.Text)})
+		}
 	}
 }
 

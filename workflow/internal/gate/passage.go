@@ -114,6 +114,9 @@ func (s *Snapshot) reviewNote() string {
 
 // ApprovalNote says who approved the change, or why no one had to.
 func (s *Snapshot) ApprovalNote() string {
+	if len(s.SubjectTo()) > 0 {
+		return fmt.Sprintf("subject to approval on pull request %d", s.State.OpenOnGitHub().Number)
+	}
 	if c := s.Approval(ledger.OfChange); c != nil {
 		return Signer(*c)
 	}

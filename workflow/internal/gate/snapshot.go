@@ -37,6 +37,12 @@ type Snapshot struct {
 	DefaultBase string
 	// Untrusting is set in CI, where a terminal approval cannot be told from a forged one.
 	Untrusting bool
+	// AskedGitHub is set when the state's GitHub reviews have just come from GitHub itself.
+	AskedGitHub bool
+	// CapabilityDocs and Decisions read the living docs on first use, since few commands need them.
+	// They are nil for an item whose change is not measured.
+	CapabilityDocs func() []CapabilityDoc
+	Decisions      func() Decisions
 
 	structure []specdocs.Finding
 	linted    bool

@@ -17,6 +17,9 @@ const (
 	specApprovalTier = 5
 )
 
+// SensitiveFloor begins the floor that names the sensitive paths.
+const SensitiveFloor = "a sensitive path is touched: "
+
 // Tier is an item's effective risk tier, with what raised it above the selected one.
 type Tier struct {
 	Level  int
@@ -92,7 +95,7 @@ func (s *Snapshot) Sensitive() []string {
 
 func (s *Snapshot) sensitiveFloor() string {
 	if paths := s.Sensitive(); len(paths) > 0 {
-		return "a sensitive path is touched: " + List(paths)
+		return SensitiveFloor + List(paths)
 	}
 	return ""
 }

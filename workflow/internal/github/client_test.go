@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/specgate/specgate/workflow/internal/github"
-	"github.com/specgate/specgate/workflow/internal/github/githubtest"
+	"github.com/specgate/specgate/workflow/testdata/githubtest"
 )
 
 type forge struct {

@@ -154,6 +154,9 @@ func (it *Item) Rejudge() []gate.Finding {
 	findings := gate.Judge(it.Snapshot, phase.Review)
 	for i, f := range findings {
 		findings[i].Pending, findings[i].Hint = false, reopenHint+f.Hint
+		if f.Rule == gate.RuleApprovalMissing && it.AskedGitHub {
+			findings[i].Hint = "an approver who is not its author approves the pull request on GitHub; nothing more needs committing"
+		}
 	}
 	return findings
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"sync"
 
 	"github.com/specgate/specgate/specdocs"
 	"github.com/specgate/specgate/workflow/internal/config"
@@ -169,6 +170,9 @@ func (it *Item) refresh() {
 		approved := *s.Policy
 		approved.Checks = it.Local.Checks
 		s.Policy = &approved
+	}
+	if it.Measured {
+		s.CapabilityDocs, s.Decisions = sync.OnceValue(it.capabilityDocs), sync.OnceValue(it.decisions)
 	}
 	it.Snapshot = &s
 }

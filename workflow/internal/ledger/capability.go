@@ -1,12 +1,64 @@
 package ledger
 
-// CapabilityNoted says what changed in a capability, or with no Name, why none did.
+import "slices"
+
+// CapabilityNoted says what changed in a capability doc, or with no Name, why no other did.
 type CapabilityNoted struct {
 	Name string `json:"name,omitempty"`
 	Text string `json:"text"`
+	// Path is the doc's, and Index that of the index if the engine edited it. Link leads to the doc from the log.
+	Link  string `json:"link,omitempty"`
+	Path  string `json:"path,omitempty"`
+	Index string `json:"index,omitempty"`
+	// Excused are the docs that the change asked for when the reason was given. Withdrawn are those
+	// that were noted as changed, and are not.
+	Excused   []string `json:"excused,omitempty"`
+	Withdrawn []string `json:"withdrawn,omitempty"`
 }
 
 // Type implements Payload.
 func (CapabilityNoted) Type() string { return "capability" }
 
-func (c CapabilityNoted) apply(s *State, _ Meta) { s.Capabilities = []CapabilityNoted{c} }
+func (c CapabilityNoted) apply(s *State, _ Meta) {
+	s.Capabilities = slices.DeleteFunc(s.Capabilities, func(old CapabilityNoted) bool {
+		return old.Name == c.Name || slices.Contains(c.Withdrawn, old.Name)
+	})
+	if c.Name == "" {
+		s.NoCapability = &c
+		return
+	}
+	s.Capabilities = append(s.Capabilities, c)
+	s.edited(c.Path, c.Index)
+	if none := s.NoCapability; none != nil {
+		// A reason that excuses no doc was about all of them, and no longer holds.
+		if none.Excused = slices.DeleteFunc(none.Excused, func(name string) bool { return name == c.Name }); len(none.Excused) == 0 {
+			s.NoCapability = nil
+		}
+	}
+}
+
+// Decided gives the item a decision record. With From, it moves the one that was there.
+type Decided struct {
+	Path  string `json:"path"`
+	Title string `json:"title"`
+	Index string `json:"index"`
+	From  string `json:"from,omitempty"`
+	// Edited are other living docs in which a reference to it moved.
+	Edited []string `json:"edited,omitempty"`
+}
+
+// Type implements Payload.
+func (Decided) Type() string { return "decision" }
+
+func (d Decided) apply(s *State, _ Meta) {
+	s.Decisions = append(slices.DeleteFunc(s.Decisions, func(old Decided) bool { return old.Path == d.From || old.Path == d.Path }), d)
+	s.edited(append([]string{d.Path, d.Index, d.From}, d.Edited...)...)
+}
+
+func (s *State) edited(paths ...string) {
+	for _, path := range paths {
+		if path != "" && !slices.Contains(s.Living, path) {
+			s.Living = append(s.Living, path)
+		}
+	}
+}

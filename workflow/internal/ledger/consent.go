@@ -60,6 +60,8 @@ type Consent struct {
 	// After is the id of the last event at the time. It is signed, so a copy placed later is no newer.
 	After     string `json:"after"`
 	Signature string `json:"signature,omitempty"`
+	// Review is the id of the GitHub review that it was taken from.
+	Review int64 `json:"review,omitempty"`
 }
 
 // Message is the text that a signed consent signs.

@@ -123,6 +123,8 @@ type Completion struct {
 	Digests Digests `json:"digests"`
 	// Approval says who approved, or why no one had to.
 	Approval string `json:"approval"`
+	// SubjectTo lists the approvals that are left to the pull request, for CI to ask GitHub about.
+	SubjectTo []Subject `json:"subjectTo,omitempty"`
 }
 
 // Type implements Payload.

@@ -38,7 +38,12 @@ type State struct {
 	Escalation *Stamped[string]
 	Consents   []Stamped[Consent]
 
+	PullRequests []PullRequest
+
+	// Capabilities are the docs that the item changed, and NoCapability says why it changed no other.
 	Capabilities []CapabilityNoted
+	NoCapability *CapabilityNoted
+	Decisions    []Decided
 	Docs         string
 	// Living lists the documents outside the item's folder that the engine edited for it.
 	Living []string

@@ -23,6 +23,8 @@ var blanks = []func() Payload{
 	func() Payload { return new(Consent) },
 	func() Payload { return new(CapabilityNoted) },
 	func() Payload { return new(DocsNoted) },
+	func() Payload { return new(Decided) },
+	func() Payload { return new(PullRequest) },
 }
 
 var blankByType = func() map[string]func() Payload {

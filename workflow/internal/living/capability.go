@@ -85,13 +85,9 @@ func files(fsys fs.FS, dir string) ([]string, error) {
 	return names, err
 }
 
-func (c Capability) behaviour() *specdocs.Section {
-	return c.doc.Section("Current behaviour", "Current behavior")
-}
-
-// Behaviour returns the words under Current behaviour, without comments or layout, and its line.
+// Behaviour returns the words under Current behaviour, without comments or markers, and its line.
 func (c Capability) Behaviour() (words string, line int) {
-	s := c.behaviour()
+	s := c.doc.Section("Current behaviour", "Current behavior")
 	if s == nil {
 		return "", 1
 	}
@@ -123,6 +119,15 @@ func (c Capability) WithHistory(row HistoryRow) []byte {
 		links = append(links, md.Link(md.Text(strings.TrimSuffix(path.Base(d), ".md")), md.Path(Relative(from, d))))
 	}
 	return history().put(c.doc.Source, keyed(row.Item), []string{md.Text(row.Item), md.Text(row.Changed), strings.Join(links, ", ")})
+}
+
+// WithoutHistory returns the doc's source less the item's row.
+func (c Capability) WithoutHistory(item string) []byte { return history().drop(c.doc, keyed(item)) }
+
+// UnindexCapability returns the index less the doc's row.
+func UnindexCapability(index []byte, name string) []byte {
+	link := md.Link(md.Text(name), md.Path(name)+".md")
+	return capabilityIndex().drop(specdocs.Parse("", index), func(key string) bool { return key == link })
 }
 
 // keyed accepts a cell that is the item's id, plain, as code or as a link.

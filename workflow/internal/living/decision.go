@@ -32,6 +32,13 @@ func DecisionNumber(name string) (int, bool) {
 	return int(number), named && err == nil && path.Ext(rest) == ".md"
 }
 
+// Renumbered returns a record's path with another number.
+func Renumbered(name string, number int) string {
+	rest := strings.TrimPrefix(path.Base(name), "decision-")
+	old := leadingDigits(rest)
+	return path.Join(path.Dir(name), fmt.Sprintf("decision-%0*d%s", len(old), number, rest[len(old):]))
+}
+
 func leadingDigits(s string) string { return s[:len(s)-len(strings.TrimLeft(s, "0123456789"))] }
 
 // ParseDecision reads the record at name.

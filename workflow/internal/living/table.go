@@ -84,6 +84,15 @@ func (t table) put(src []byte, accept func(key string) bool, cells []string) []b
 	return replace(src, end(found), end(found), row)
 }
 
+// drop returns the document's source less the rows whose key is accepted.
+func (t table) drop(doc *specdocs.Document, accept func(key string) bool) []byte {
+	var edits []specdocs.Edit
+	for _, r := range t.rows(doc, accept) {
+		edits = append(edits, specdocs.Edit{Start: r.Start, End: r.End})
+	}
+	return specdocs.Apply(doc.Source, edits...)
+}
+
 // arrange fits cells to a header that the author changed: by a column's name, or else by its place.
 func (t table) arrange(cells, header []string) []string {
 	out := make([]string, len(header))

@@ -37,6 +37,9 @@ func Headline(s *ledger.State) string {
 func standing(s *ledger.State) string {
 	switch s.Phase {
 	case phase.Complete:
+		if len(s.Awaited()) > 0 {
+			return "Complete, subject to approval."
+		}
 		return "Complete."
 	case phase.Abandoned:
 		return "Abandoned."

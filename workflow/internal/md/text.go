@@ -138,3 +138,28 @@ func startsWord(s string) bool {
 }
 
 func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// Prose is Text for words that were taken from a Markdown document: its simple code spans stay code.
+func Prose(s string) string {
+	parts := strings.Split(s, "`")
+	if len(parts)%2 == 0 || strings.Contains(s, "``") {
+		return Text(s)
+	}
+	var b strings.Builder
+	for i, part := range parts {
+		if i%2 == 1 {
+			b.WriteString(Code(part))
+			continue
+		}
+		text := Text(part)
+		// Two code spans that touched would read as one.
+		if i > 0 && (strings.TrimLeftFunc(part, unicode.IsSpace) != part || strings.HasPrefix(text, "`")) {
+			text = " " + text
+		}
+		if i < len(parts)-1 && strings.TrimSpace(text) != "" && (strings.TrimRightFunc(part, unicode.IsSpace) != part || strings.HasSuffix(text, "`")) {
+			text += " "
+		}
+		b.WriteString(text)
+	}
+	return strings.TrimSpace(b.String())
+}

@@ -1,4 +1,5 @@
 // Package githubtest is a stand-in for the part of GitHub's REST API that specgate uses, on loopback.
+// It lies under testdata so that the command's tests can import it too, and yet it is no public API.
 package githubtest
 
 import (
@@ -21,6 +22,8 @@ const (
 // Server is a running stand-in.
 type Server struct {
 	*httptest.Server
+	// GitDir, if set, is a bare repository whose branches the pull requests follow.
+	GitDir string
 
 	mu       sync.Mutex
 	pulls    []*Pull
@@ -40,7 +43,7 @@ type fault struct {
 
 // New starts a stand-in. The caller closes it.
 func New() *Server {
-	s := &Server{access: map[string]string{}, clock: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)}
+	s := &Server{access: map[string]string{}, clock: time.Now().UTC().Truncate(time.Second)}
 	routes := s.routes()
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.mu.Lock()

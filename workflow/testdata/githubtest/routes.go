@@ -25,7 +25,7 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("GET"+repo+"/pulls", func(w http.ResponseWriter, r *http.Request) { replyPage(w, r, s.open(r.FormValue("head"))) })
 	mux.HandleFunc("POST"+repo+"/pulls", s.create)
 	mux.HandleFunc("GET"+repo+"/collaborators/{login}/permission", s.permission)
-	onPull("GET"+repo+"/pulls/{n}", func(w http.ResponseWriter, _ *http.Request, p *Pull) { reply(w, http.StatusOK, p) })
+	onPull("GET"+repo+"/pulls/{n}", func(w http.ResponseWriter, _ *http.Request, p *Pull) { reply(w, http.StatusOK, s.follow(p)) })
 	onPull("PATCH"+repo+"/pulls/{n}", update)
 	onPull("GET"+repo+"/pulls/{n}/reviews", func(w http.ResponseWriter, r *http.Request, p *Pull) { replyPage(w, r, p.reviews) })
 	onPull("GET"+repo+"/issues/{n}/events", func(w http.ResponseWriter, r *http.Request, p *Pull) { replyPage(w, r, p.events) })

@@ -2,6 +2,7 @@ package githubtest
 
 import (
 	"fmt"
+	"os/exec"
 	"strings"
 	"time"
 )
@@ -63,6 +64,22 @@ func (s *Server) Edit(number int, f func(*Pull)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	f(s.pulls[number-1])
+}
+
+// Tip returns the commit that a pull request proposes now.
+func (s *Server) Tip(number int) (commit string) {
+	s.Edit(number, func(p *Pull) { commit = s.follow(p).Head.SHA })
+	return commit
+}
+
+func (s *Server) follow(p *Pull) *Pull {
+	if s.GitDir == "" {
+		return p
+	}
+	if out, err := exec.Command("git", "--git-dir", s.GitDir, "rev-parse", "refs/heads/"+p.Head.Ref).Output(); err == nil {
+		p.Head.SHA = strings.TrimSpace(string(out))
+	}
+	return p
 }
 
 // Grant gives a person "read", "write" or "admin" access.

@@ -1,0 +1,68 @@
+package gate
+
+import (
+	"fmt"
+
+	"github.com/specgate/specgate/specdocs"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+// RuleDecisionCollision names the finding for a decision's number that is given out twice.
+const RuleDecisionCollision = "decision-collision"
+
+// Decisions is what the gates know of the branch's decision records.
+type Decisions struct {
+	// Unfilled are the sections, of records that the item made, that still lack words of the author's.
+	Unfilled   []specdocs.Section
+	Collisions []Collision
+	// Problem says why the records cannot be read.
+	Problem string
+}
+
+// Collision is a record of the branch whose number the base has given to Theirs, a title.
+type Collision struct {
+	Path   string
+	Number int
+	Theirs string
+}
+
+func checkDecisions(p *Pass) {
+	if p.Decisions == nil {
+		return
+	}
+	for _, s := range p.Decisions().Unfilled {
+		p.Report(Finding{Position: s.Position, Message: fmt.Sprintf("%q is not filled in", s.Title), Hint: "write it under that heading, outside the comment; or delete the record and its row in the index"})
+	}
+}
+
+func checkCollisions(p *Pass) {
+	if p.Decisions != nil {
+		for _, f := range p.Decisions().Findings(p.Snapshot) {
+			p.Report(f)
+		}
+	}
+}
+
+// Findings reports the collisions.
+func (d Decisions) Findings(s *Snapshot) []Finding {
+	const command = "specgate decision renumber"
+	base := Finding{Rule: RuleDecisionCollision, Phase: s.Phase(), Command: command, Hint: "run `" + command + "`"}
+	if s.Phase() == phase.Complete {
+		base.Command = `specgate reopen needs-review --reason "a decision's number was taken"`
+		base.Hint = "run `" + base.Command + "`, then `" + command + "`"
+	}
+	var findings []Finding
+	if d.Problem != "" {
+		f := base
+		f.Position, f.Message = specdocs.Position{Path: s.Policy.Decisions, Line: 1, Column: 1}, "the decisions cannot be read: "+d.Problem
+		f.Hint, f.Command = "make them plain files inside the repository", ""
+		findings = append(findings, f)
+	}
+	for _, c := range d.Collisions {
+		f := base
+		f.Position = specdocs.Position{Path: c.Path, Line: 1, Column: 1}
+		f.Message = fmt.Sprintf("this branch made decision %03d, and %s has given that number to %q", c.Number, s.State.Base(), c.Theirs)
+		findings = append(findings, f)
+	}
+	return findings
+}

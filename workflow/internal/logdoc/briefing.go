@@ -1,0 +1,216 @@
+package logdoc
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/specgate/specgate/specdocs"
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/living"
+	"github.com/specgate/specgate/workflow/internal/md"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+// The bounds that keep a briefing to a screen. What is left out is counted.
+const (
+	mostPoints   = 12
+	mostInAList  = 5
+	longestQuote = 240
+)
+
+// Briefing is what a reviewer reads first: the ledger's state, and what only the checkout knows.
+type Briefing struct {
+	State     *ledger.State
+	Dir       string
+	Spec      *specdocs.Spec
+	Decisions []living.Decision
+	// Change is the digest of the change, which is made up of Files.
+	Change    string
+	Files     []ChangedFile
+	Sensitive []string
+	// Alarms are reasons to doubt all the rest, and Unmet is what the author has still to do.
+	Alarms, Unmet []string
+	// Asked are the approvals that are missing. Ready is set if an open item lacks nothing else.
+	Asked []ledger.Subject
+	Ready bool
+	// Target returns the address of a file, or "" if a link to it would lead nowhere.
+	Target func(file string) string
+}
+
+// Markdown renders the briefing. A section with nothing to say is left out.
+func (b Briefing) Markdown() string {
+	text := md.Heading(1, md.Text(b.State.Item.Title)) + "\n\n" + Headline(b.State) + "\n"
+	for _, section := range [][2]string{
+		{"What and why", bullets(b.purpose())},
+		{"Where to look first", bullets(b.lookFirst())},
+		{"Map of the change", b.changeMap()},
+		{"Decisions", bullets(capped(b.decisions(), mostInAList))},
+		{"Evidence", bullets(b.evidence())},
+		{"Open questions", bullets(capped(b.questions(), mostInAList))},
+		{"What is asked of you", b.request() + "\n"},
+	} {
+		if section[1] != "" {
+			text += "\n## " + section[0] + "\n\n" + section[1]
+		}
+	}
+	return text
+}
+
+func (b Briefing) link(label, file string) string { return md.Link(label, b.Target(file)) }
+
+// own leads to a file in the item's folder.
+func (b Briefing) own(label, file string) string {
+	if file == "" || b.State.Lost[file] {
+		return label
+	}
+	return b.link(label, path.Join(b.Dir, file))
+}
+
+func capped(items []string, most int) []string {
+	if len(items) <= most {
+		return items
+	}
+	return append(items[:most-1:most-1], fmt.Sprintf("and %d more", len(items)-most+1))
+}
+
+func quote(text string) string {
+	if runes := []rune(strings.Join(strings.Fields(text), " ")); len(runes) > longestQuote {
+		text = string(runes[:longestQuote])
+		text = text[:max(strings.LastIndexByte(text, ' '), len(string(runes[:longestQuote/2])))] + " …"
+	}
+	return md.Prose(text)
+}
+
+func (b Briefing) purpose() []string {
+	var points, titles []string
+	if doc := b.Spec.Document(specdocs.RoleRequirements); doc != nil {
+		for _, r := range b.Spec.Requirements {
+			if r.Title != "" {
+				titles = append(titles, quote(r.Title))
+			}
+		}
+		if len(titles) > 0 {
+			points = append(points, "**"+b.link("Requirements", doc.Path)+":** "+strings.Join(capped(titles, mostInAList), "; "))
+		}
+		if s := doc.Section("Root cause", "Why", "Problem", "Introduction", "Overview", "Summary"); s != nil && gate.Says(s.Text) {
+			points = append(points, "**"+md.Text(strings.TrimRight(s.Title, ":"))+":** "+quote(s.Text))
+		}
+	}
+	if n := len(b.State.Notes); len(points) == 0 && n > 0 && b.State.Notes[n-1].Did != "" {
+		points = append(points, "**Did (reported):** "+quote(b.State.Notes[n-1].Did))
+	}
+	if selected := b.State.Selection(); selected.Reason != "" {
+		points = append(points, fmt.Sprintf("**Selected as tier %d:** %s", selected.Tier, quote(selected.Reason)))
+	}
+	return points
+}
+
+func (b Briefing) lookFirst() []string {
+	var points, sensitive, weak []string
+	for _, alarm := range capped(b.Alarms, mostInAList) {
+		points = append(points, "**Warning:** "+md.Text(alarm))
+	}
+	for _, file := range b.Sensitive {
+		sensitive = append(sensitive, b.link(md.Code(file), file))
+	}
+	if len(sensitive) > 0 {
+		points = append(points, "Sensitive paths: "+strings.Join(capped(sensitive, 2*mostInAList), ", "))
+	}
+	for _, proof := range b.State.Assessment.Criteria {
+		if verb := map[ledger.Standing]string{ledger.Reported: "is only reported", ledger.Failing: "**fails**"}[proof.Standing]; verb != "" {
+			weak = append(weak, fmt.Sprintf("%s %s: %s", md.Text(proof.ID), verb, quote(proof.Text)))
+		}
+	}
+	state := *b.State
+	state.Notices = slices.Clone(state.Notices)
+	for i := range state.Notices {
+		state.Notices[i].Data.Evidence = ledger.Evidence{} // its link would start at the log
+	}
+	state.Assessment.Floors = slices.DeleteFunc(slices.Clone(state.Assessment.Floors), func(floor string) bool {
+		return len(sensitive) > 0 && strings.HasPrefix(floor, gate.SensitiveFloor)
+	})
+	points = slices.Concat(points, capped(weak, mostInAList), Attention(&state))
+	if len(points) == 0 {
+		return []string{"Nothing stands out: no sensitive path, waiver or skipped phase, and no finding left as wontfix"}
+	}
+	if len(points) > mostPoints {
+		points = capped(points, mostPoints)
+		points[mostPoints-1] += ", in " + b.own("the log's summary", gate.LogName)
+	}
+	return points
+}
+
+func (b Briefing) decisions() []string {
+	var points []string
+	for _, d := range b.Decisions {
+		point := b.link(fmt.Sprintf("Decision %03d", d.Number), d.Path) + ": " + quote(d.Title)
+		if d.Status != "" {
+			point += " (" + quote(d.Status) + ")"
+		}
+		points = append(points, point)
+	}
+	return points
+}
+
+func (b Briefing) questions() []string {
+	var points []string
+	for _, c := range b.Spec.Clarifications {
+		points = append(points, quote(c.Question)+" ("+b.link(md.Text(path.Base(c.Path)), c.Path)+")")
+	}
+	for _, f := range b.State.Findings {
+		if f.Resolution == ledger.Open {
+			points = append(points, fmt.Sprintf("%s (%s) is open: %s", md.Text(f.ID), md.Text(string(f.Severity)), quote(f.Summary)))
+		}
+	}
+	for _, doc := range b.Spec.Documents {
+		if s := doc.Section("Open questions"); s != nil && gate.Says(s.Text) && !strings.EqualFold(strings.Trim(s.Text, ". \n"), "none") {
+			points = append(points, quote(s.Text)+" ("+b.link(md.Text(path.Base(doc.Path)), doc.Path)+")")
+		}
+	}
+	if n := len(b.State.Notes); n > 0 && b.State.Notes[n-1].Blockers != "" && !b.State.Phase.Ended() {
+		points = append(points, "Blocked (reported): "+quote(b.State.Notes[n-1].Blockers))
+	}
+	return points
+}
+
+func (b Briefing) request() string {
+	var asks []string
+	for _, subject := range b.Asked {
+		asks = append(asks, map[ledger.Subject]string{
+			ledger.OfSpec: "approve the spec", ledger.OfChange: "approve the change", ledger.OfSecurity: "give the named security sign-off",
+		}[subject])
+	}
+	switch tier := b.State.Assessment.Tier; {
+	case b.State.Phase == phase.Abandoned:
+		return "Nothing: the item was abandoned."
+	case len(b.Alarms) > 0:
+		return "Do not approve until the warning above is cleared."
+	case len(b.Unmet) > 0:
+		return "Nothing yet. The author has this to clear: " + quote(strings.Join(capped(b.Unmet, 3), "; ")) + "."
+	case len(asks) > 0:
+		return fmt.Sprintf("At tier %d: **%s**, or say what has to change. An approval holds for this change only.", tier, series(asks))
+	case !b.Ready && b.State.Phase != phase.Complete:
+		return "Nothing yet: the work is still under way."
+	case len(b.approvers()) > 0:
+		return "Nothing more. Approved by " + series(b.approvers()) + "."
+	}
+	return fmt.Sprintf("No approval is required at tier %d. Read as much as the evidence leaves you in doubt of.", b.State.Assessment.Tier)
+}
+
+// approvers names who gave the latest approval of the change and the latest sign-off.
+func (b Briefing) approvers() []string {
+	var names []string
+	for _, subject := range []ledger.Subject{ledger.OfChange, ledger.OfSecurity} {
+		for _, c := range slices.Backward(b.State.Consents) {
+			stands := c.Data.Method != ledger.GitHub || b.State.ReviewStands(c.Data.Review)
+			if c.Data.Act == ledger.Approve && c.Data.Subject == subject && stands && c.Data.Digests.Change == b.Change {
+				names = append(names, md.Text(gate.Signer(c.Data)))
+				break
+			}
+		}
+	}
+	return slices.Compact(names)
+}

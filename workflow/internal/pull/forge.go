@@ -1,0 +1,98 @@
+// Package pull ties a work item to its pull request on GitHub.
+package pull
+
+import (
+	"context"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/github"
+	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/repo"
+)
+
+const (
+	origin   = "origin"
+	upstream = "upstream"
+)
+
+// Home returns the repository that pull requests go to: the one that the environment names, else the
+// upstream of a fork, else origin. It never comes from the ledger, which the branch's author writes.
+func Home(r *repo.Repo) (github.Repository, error) {
+	if home, ok := github.FromEnvironment(os.Getenv); ok {
+		return home, nil
+	}
+	for _, remote := range []string{upstream, origin} {
+		if home, ok := github.ParseRemote(r.RemoteURL(remote)); ok {
+			return home, nil
+		}
+	}
+	return github.Repository{}, &item.Error{
+		Message: "the remote origin is missing, or is no GitHub repository",
+		Hint:    "add it, or set GH_REPO=OWNER/NAME; on another forge, open the pull request there and run `specgate pr link URL`",
+		Usage:   true,
+	}
+}
+
+// Connect returns a client for the checkout's repository.
+func Connect(ctx context.Context, r *repo.Repo) (*github.Client, error) {
+	home, err := Home(r)
+	if err != nil {
+		return nil, err
+	}
+	access, err := github.Discover(ctx, home.Host, os.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	return github.New(home, access)
+}
+
+// Number returns the pull request that is being checked: the one that a GitHub Actions job runs for,
+// else the item's latest in this repository, else 0.
+func Number(r *repo.Repo, state *ledger.State) int {
+	if rest, ok := strings.CutPrefix(os.Getenv("GITHUB_REF"), "refs/pull/"); ok {
+		number, _ := strconv.Atoi(strings.Split(rest, "/")[0])
+		return number
+	}
+	home, err := Home(r)
+	number := 0
+	for _, p := range state.PullRequests {
+		if err == nil && Belongs(p, home) {
+			number = p.Number
+		}
+	}
+	return number
+}
+
+// Belongs reports whether a linked pull request is one of the repository's.
+func Belongs(p ledger.PullRequest, home github.Repository) bool {
+	return strings.EqualFold(p.Repository, home.String())
+}
+
+// Push sends the item's branch to origin.
+func Push(ctx context.Context, it *item.Item) error { return it.Repo.Push(ctx, origin, it.Head.Branch) }
+
+// Proposal describes a pull request from the item's branch into its base, less the description.
+func Proposal(it *item.Item, home github.Repository) (github.Proposal, error) {
+	p := github.Proposal{Title: it.State.Item.Title, Owner: home.Owner, Branch: it.Head.Branch, Base: it.State.Base()}
+	for _, prefix := range []string{"refs/heads/", "refs/remotes/", origin + "/", upstream + "/"} {
+		p.Base = strings.TrimPrefix(p.Base, prefix)
+	}
+	if fork, ok := github.ParseRemote(it.Repo.RemoteURL(origin)); ok {
+		p.Owner = fork.Owner
+	}
+	switch {
+	case p.Branch == "":
+		return p, &item.Error{Message: "HEAD is detached, so there is no branch to propose", Hint: "switch to the item's branch", Usage: true}
+	case p.Branch == p.Base && strings.EqualFold(p.Owner, home.Owner):
+		return p, &item.Error{Message: "this is the base branch, " + p.Base + ", and nothing is pushed to it", Hint: "move the work to a branch with `git switch -c NAME`", Usage: true}
+	}
+	return p, nil
+}
+
+// Files is the address under which GitHub shows the files of a commit, given a pull request's.
+func Files(pullURL, commit string) string {
+	return pullURL[:max(strings.LastIndex(pullURL, "/pull/"), 0)] + "/blob/" + commit + "/"
+}

@@ -1,0 +1,163 @@
+package pull
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/specgate/specgate/specdocs"
+	"github.com/specgate/specgate/workflow/internal/github"
+	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+)
+
+// maxReason bounds, in characters, what is kept of a review's text.
+const maxReason = 1000
+
+// Verdicts is what GitHub says of a pull request now.
+type Verdicts struct {
+	Pull github.Pull
+	// Consents are the reviews that count, oldest first, each tied to the commit that its author saw.
+	Consents []ledger.Stamped[ledger.Consent]
+	// Ignored says why the other reviews do not count.
+	Ignored []string
+}
+
+// Ask reads a pull request and its reviews. The item must be measured.
+func Ask(ctx context.Context, c *github.Client, it *item.Item, number int) (v Verdicts, err error) {
+	if v.Pull, err = c.Pull(ctx, number); err != nil || !it.AcceptsGitHub() || v.Pull.State == "closed" {
+		return v, err
+	}
+	reviews, err := c.Reviews(ctx, v.Pull)
+	if err != nil {
+		return v, err
+	}
+	for _, r := range reviews {
+		consents, why, err := weigh(ctx, c, it, r)
+		if err != nil {
+			return v, err
+		}
+		if why != "" {
+			v.Ignored = append(v.Ignored, fmt.Sprintf("the review by %s does not count: %s", r.Login, why))
+		}
+		v.Consents = append(v.Consents, consents...)
+	}
+	v.overrule(it)
+	return v, nil
+}
+
+// overrule drops every approval while someone asks for changes to the present change, as GitHub does.
+func (v *Verdicts) overrule(it *item.Item) {
+	if slices.ContainsFunc(v.Consents, func(c ledger.Stamped[ledger.Consent]) bool {
+		return c.Data.Act == ledger.Reject && c.Data.Digests.Spec == it.Digests.Spec &&
+			(c.Data.Subject.SpecOnly() || c.Data.Digests.Change == it.Digests.Change)
+	}) {
+		v.Consents = slices.DeleteFunc(v.Consents, func(c ledger.Stamped[ledger.Consent]) bool { return c.Data.Act == ledger.Approve })
+	}
+}
+
+// Event is the pull request's entry for the ledger.
+func (v Verdicts) Event(home github.Repository) ledger.PullRequest {
+	event := ledger.PullRequest{URL: v.Pull.URL, Repository: home.String(), Number: v.Pull.Number, State: v.Pull.State}
+	for _, c := range v.Consents {
+		event.Reviews = append(event.Reviews, c.Data.Review)
+	}
+	event.Reviews = slices.Compact(event.Reviews)
+	return event
+}
+
+// weigh returns what a review consents to, or why it counts for nothing.
+func weigh(ctx context.Context, c *github.Client, it *item.Item, r github.Review) (consents []ledger.Stamped[ledger.Consent], why string, err error) {
+	if r.State == github.Dismissed {
+		return nil, "it was dismissed", nil
+	}
+	consent := ledger.Consent{Act: ledger.Approve, Method: ledger.GitHub, By: r.Login, Review: r.ID}
+	if r.State == github.ChangesRequested {
+		reason := []rune(it.Redactor().String(strings.TrimSpace(cmp.Or(r.Body, "see "+r.URL))))
+		consent.Act, consent.Reason = ledger.Reject, string(reason[:min(len(reason), maxReason)])
+	}
+	subjects, err := authority(ctx, c, it, consent)
+	if err != nil || len(subjects) == 0 {
+		return nil, "they may not approve in this repository", err
+	}
+	if r.Commit == "" {
+		return nil, "the branch was force-pushed since, and GitHub no longer tells which commit they saw", nil
+	}
+	// A request for changes stands even if its commit has gone, and then asks for an approval.
+	if consent.Digests, err = digestsAt(ctx, it, r.Commit); err != nil && consent.Act == ledger.Approve {
+		return nil, fmt.Sprintf("its commit, %s, cannot be read: %v", ledger.Short(r.Commit), err), ctx.Err()
+	}
+	for _, consent.Subject = range subjects {
+		consents = append(consents, ledger.Stamped[ledger.Consent]{Meta: ledger.Meta{At: r.At}, Data: consent})
+	}
+	return consents, "", nil
+}
+
+// authority lists what a person's review decides: the change, and with an approval whatever else the
+// item needs, as far as the policy lets them.
+func authority(ctx context.Context, c *github.Client, it *item.Item, consent ledger.Consent) ([]ledger.Subject, error) {
+	policy := it.Policy.Approvals
+	listed := func(names []string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, consent.By) })
+	}
+	approver, signsOff := listed(policy.Approvers), listed(policy.Security)
+	if len(policy.Approvers) == 0 {
+		var err error
+		if approver, err = c.CanWrite(ctx, consent.By); err != nil {
+			return nil, err
+		}
+	}
+	main := ledger.OfChange
+	if !it.Phase().Building() && !it.Phase().Ended() {
+		main = ledger.OfSpec
+	}
+	var subjects []ledger.Subject
+	if approver || signsOff && consent.Act == ledger.Reject {
+		subjects = append(subjects, main)
+	}
+	if consent.Act == ledger.Reject || main == ledger.OfSpec {
+		return subjects, nil
+	}
+	if approver && it.Needs(ledger.OfSpec) {
+		subjects = append(subjects, ledger.OfSpec)
+	}
+	if (signsOff || approver && len(policy.Security) == 0) && it.Needs(ledger.OfSecurity) {
+		subjects = append(subjects, ledger.OfSecurity)
+	}
+	return subjects, nil
+}
+
+// digestsAt takes the item's spec and change digests at a commit, which it fetches if need be.
+func digestsAt(ctx context.Context, it *item.Item, commit string) (ledger.Digests, error) {
+	if len(commit) < 40 || strings.Trim(commit, "0123456789abcdef") != "" {
+		return ledger.Digests{}, errors.New("that is no commit id")
+	}
+	if _, err := it.Repo.Resolve(commit); err != nil && it.Repo.Fetch(ctx, origin, commit) != nil {
+		if it.Repo.Fetch(ctx, upstream, commit) != nil {
+			return ledger.Digests{}, errors.New("it is not here, and could not be fetched")
+		}
+	}
+	from, err := it.Repo.MergeBase(commit, it.Base.Tip)
+	if err != nil {
+		return ledger.Digests{}, err
+	}
+	tree, err := it.Repo.TreeAt(commit)
+	if err != nil {
+		return ledger.Digests{}, err
+	}
+	_, _, change, err := it.Scope().Measure(it.Repo, from, tree)
+	if err != nil {
+		return ledger.Digests{}, err
+	}
+	spec, err := specdocs.Read(it.Repo.FS(commit), it.Dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return ledger.Digests{}, errors.New("it does not hold this item")
+	} else if err != nil {
+		return ledger.Digests{}, err
+	}
+	return ledger.Digests{Spec: item.SpecDigest(spec), Change: change}, nil
+}
