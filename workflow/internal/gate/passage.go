@@ -114,7 +114,7 @@ func (s *Snapshot) reviewNote() string {
 
 // ApprovalNote says who approved the change, or why no one had to.
 func (s *Snapshot) ApprovalNote() string {
-	if len(s.SubjectTo()) > 0 {
+	if slices.ContainsFunc(s.SubjectTo(), s.lacks) {
 		return fmt.Sprintf("subject to approval on pull request %d", s.State.OpenOnGitHub().Number)
 	}
 	if c := s.Approval(ledger.OfChange); c != nil {

@@ -46,6 +46,14 @@ func TestText(t *testing.T) {
 	})
 }
 
+func TestProse(t *testing.T) {
+	table(t, md.Prose, [][2]string{
+		{"`Delay` reads *a* date (`<b>`), as `a` `b` do", "`Delay` reads \\*a\\* date (`<b>`), as `a` `b` do"},
+		{"`a`@name`b`", "`a` `@name` `b`"},
+		{"one ` <b>", "one \\` &lt;b>"},
+	})
+}
+
 func TestHeading(t *testing.T) {
 	table(t, func(s string) string { return md.Heading(2, md.Text(s)) }, [][2]string{
 		{"Plain?", "## Plain?"}, {"Done.", "## Done&#46;"}, {"1.", "## 1&#46;"}, {"a<", "## a&lt;"},

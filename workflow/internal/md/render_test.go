@@ -73,6 +73,16 @@ func TestTextRendersAsItself(t *testing.T) {
 	}
 }
 
+func TestProseAddsOnlyCode(t *testing.T) {
+	for seed := range 2000 {
+		s := markup().Example(seed) + "`" + markup().Example(seed+1) + "`" + markup().Example(seed+2)
+		inner := strings.TrimSuffix(strings.TrimPrefix(render(t, "Is "+md.Prose(s)), "<p>"), "</p>\n")
+		if rest := codeSpan.ReplaceAllString(inner, " "); strings.Contains(rest, "<") || notifies.MatchString(html.UnescapeString(rest)) {
+			t.Fatalf("%q renders as %q", s, inner)
+		}
+	}
+}
+
 func TestCodeRendersAsItself(t *testing.T) {
 	ends := regexp.MustCompile(`\s*[\r\n]\s*`)
 	for seed := range 2000 {
