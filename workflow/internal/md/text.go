@@ -148,6 +148,10 @@ func Prose(s string) string {
 	var b strings.Builder
 	for i, part := range parts {
 		if i%2 == 1 {
+			// Some renderers take a backtick for part of an address that begins before it.
+			if strings.Contains(part, "@") && !strings.HasSuffix(b.String(), " ") {
+				b.WriteByte(' ')
+			}
 			b.WriteString(Code(part))
 			continue
 		}
