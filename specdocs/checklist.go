@@ -148,6 +148,11 @@ func (t *draft) readTitle(lead string) {
 			}
 		}
 	}
+	t.readTags()
+	t.readStrike(lead)
+}
+
+func (t *draft) readTags() {
 	for strings.HasPrefix(t.Title, "[") || strings.HasPrefix(t.Title, "(") {
 		m := leadingTag().FindStringSubmatch(t.Title)
 		if m == nil {
@@ -159,7 +164,11 @@ func (t *draft) readTitle(lead string) {
 		t.Optional = t.Optional || m[2] != ""
 		t.Title = t.Title[len(m[0]):]
 	}
-	// Some people strike out what they finished, so a ticked task is dropped only if it says so.
+	t.Optional = t.Optional || strings.HasPrefix(lower(t.Title), "optional:")
+}
+
+// readStrike drops a ticked task only if it says so, since some people strike out what they finished.
+func (t *draft) readStrike(lead string) {
 	if before, rest, found := strings.Cut(mask(lead), "~~"); found && len(strings.Trim(before, "* ")) <= len(t.ID)+4 {
 		if _, note, closed := strings.Cut(rest, "~~"); closed && (t.Status != Done && !hasWords(note) || droppedNote().MatchString(note)) {
 			t.Status = Dropped

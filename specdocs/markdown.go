@@ -2,6 +2,7 @@ package specdocs
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"sync"
 
@@ -64,8 +65,7 @@ func withBreakingSpaces(src []byte) []byte {
 	for line := range bytes.Lines(src) {
 		before, _, found := bytes.Cut(line, []byte(noBreakSpace))
 		marker := string(bytes.TrimLeft(before, " \t"))
-		number := strings.TrimLeft(marker, digits)
-		if found && marker != "" && (strings.Trim(marker, "#") == "" || len(marker) == 1 && strings.Contains("-*+", marker) || number == "." || number == ")") {
+		if found && marker != "" && slices.Contains([]string{"", "-", "*", "+", ".", ")"}, strings.TrimLeft(marker, "#"+digits)) {
 			copy(line[len(before):], " x")
 		}
 	}

@@ -92,7 +92,7 @@ func measured(f survey.Folder, own func() string, use func(survey.Folder)) {
 
 // viewFolder is view for a folder of any layout. name is an item's id, a path or a folder's name; with
 // none, the folder is the one that the engine works in, or else the current branch's item.
-func viewFolder[T any](e *Engine, name string, op func(survey.Folder) *T) (result *T, err error) {
+func viewFolder[T any](e *Engine, name string, options item.Options, op func(survey.Folder) *T) (result *T, err error) {
 	trees := &survey.Trees{Dir: e.dir}
 	defer trees.Close()
 	place, err := e.subject(trees, name)
@@ -104,14 +104,17 @@ func viewFolder[T any](e *Engine, name string, op func(survey.Folder) *T) (resul
 	if err != nil {
 		return nil, publicError(err)
 	}
+	if options.DocumentsOnly {
+		return op(f), nil
+	}
 	measured(f, func() string { return branchItem(f.Tree) }, func(f survey.Folder) { result = op(f) })
 	return result, nil
 }
 
 // viewReadable is viewFolder for an operation that has no findings in which to report a broken ledger.
-func viewReadable[T any](e *Engine, name string, op func(survey.Folder) *T) (*T, error) {
+func viewReadable[T any](e *Engine, name string, options item.Options, op func(survey.Folder) *T) (*T, error) {
 	var broken error
-	result, err := viewFolder(e, name, func(f survey.Folder) *T {
+	result, err := viewFolder(e, name, options, func(f survey.Folder) *T {
 		broken = f.Err
 		return op(f)
 	})

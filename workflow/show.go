@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/specgate/specgate/specdocs"
+	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/survey"
 )
 
@@ -36,7 +37,7 @@ type ClaimedLog struct {
 // Show reads a spec folder of any layout, in or out of a repository. Item is its path, its name or
 // its id. What is wrong with the folder is among the findings, and is no error.
 func (e *Engine) Show(_ context.Context, req ItemRequest) (*Reading, error) {
-	return viewFolder(e, req.Item, func(f survey.Folder) *Reading {
+	return viewFolder(e, req.Item, item.Options{}, func(f survey.Folder) *Reading {
 		s, spec := summaryOf(f), f.Spec
 		r := &Reading{
 			Item: s.Item, Title: s.Title, Dir: s.Dir, Layout: s.Layout, Managed: s.Managed, Findings: s.Findings, Tasks: shownTasks(f),

@@ -27,7 +27,7 @@ type Task struct {
 // Tasks lists an item's tasks, with their waves and what is ready now. Item may also name a
 // folder that the engine does not manage.
 func (e *Engine) Tasks(_ context.Context, req ItemRequest) (*TaskList, error) {
-	return viewReadable(e, req.Item, func(f survey.Folder) *TaskList {
+	return viewReadable(e, req.Item, item.Options{DocumentsOnly: true}, func(f survey.Folder) *TaskList {
 		return &TaskList{Item: folderID(f), Tasks: shownTasks(f)}
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/specgate/specgate/specdocs"
+	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/phase"
 	"github.com/specgate/specgate/workflow/internal/survey"
@@ -50,7 +51,7 @@ const standingClaimed = "claimed"
 // Trace follows an item's criteria to their evidence, and shows the holes. Item may also name a
 // folder that the engine does not manage.
 func (e *Engine) Trace(_ context.Context, req ItemRequest) (*Trace, error) {
-	return viewReadable(e, req.Item, traceOf)
+	return viewReadable(e, req.Item, item.Options{}, traceOf)
 }
 
 func traceOf(f survey.Folder) *Trace {
