@@ -85,11 +85,13 @@ func (e *Engine) runOnBase(ctx context.Context, it *item.Item, due []*trial, con
 		return err
 	}
 	defer remove()
-	include, suffix := it.TestFiles(), " on the base"
+	suffix := " on the base"
 	if control {
-		include, suffix = func(string) bool { return true }, " on the base, with the change"
+		suffix, err = suffix+", with the change", it.Overlay(dir, func(string) bool { return true })
+	} else {
+		err = it.OverlayTests(dir)
 	}
-	if err := it.Overlay(dir, include); err != nil {
+	if err != nil {
 		return err
 	}
 	if err := e.setUp(ctx, it, dir); err != nil {
@@ -156,6 +158,8 @@ func (t *trial) weigh(base ledger.Run) (without, doubt string) {
 		return base.Link, ""
 	case base.Outcome == runner.Fail:
 		doubt = "fails in a fresh checkout even with the change"
+	case base.Outcome == runner.NoTests:
+		doubt = "runs no test on the base: its file may be missing from tests.files"
 	default:
 		doubt = gate.Failure(base) + " without the change"
 	}

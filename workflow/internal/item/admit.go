@@ -117,8 +117,10 @@ func (p *Proposal) Unfinished(it *Item, covered bool) []gate.Finding {
 		return nil
 	case at == phase.Abandoned:
 		message, hint = fmt.Sprintf("%s was abandoned, and the branch still changes %s", id, gate.List(p.Code)), "take the change out, or start an item for it with `specgate new`"
+	case at == phase.Complete:
+		message, hint = id+" is marked complete, and its ledger does not say on what", reopenHint+"`specgate next`"
 	case len(p.Code) > 0:
-	case at == phase.Selection, at == phase.Complete, it.State.Item.Kind == phase.Chore:
+	case at == phase.Selection, it.State.Item.Kind == phase.Chore:
 		message = fmt.Sprintf("%s is in %s, with neither a spec nor a change", id, at)
 	default:
 		// Only the spec is proposed. The gates that it has passed must hold, and the rest is to do.

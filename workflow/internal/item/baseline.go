@@ -18,11 +18,12 @@ func (it *Item) Baseline() *ledger.Baseline {
 	scope, isTest := it.Scope(), it.TestFiles()
 	b := &ledger.Baseline{Source: it.sourceDigest(isTest), On: it.Base.MergeBase}
 	for _, f := range it.Diff.Files {
-		switch {
-		case isTest(f.Path):
+		if _, inline := splitInline(f.Path, f.New()); isTest(f.Path) || inline != nil {
 			content, _ := fs.ReadFile(it.FS, f.Path) // a deleted file is marked as empty
+			content = testText(f.Path, content, isTest)
 			b.Tests = append(b.Tests, ledger.FileMark{Path: f.Path, Size: len(content), Hash: ledger.Hash(content)})
-		case scope.Code(f.Path):
+		}
+		if !isTest(f.Path) && scope.Code(f.Path) {
 			b.On = ""
 		}
 	}
@@ -47,13 +48,15 @@ func (it *Item) Red(command string) (red ledger.Red, lapsed bool) {
 	}
 	for _, mark := range red.Tests {
 		content, _ := fs.ReadFile(it.FS, mark.Path) // a deleted file is empty
+		content = testText(mark.Path, content, isTest)
 		if len(content) < mark.Size || ledger.Hash(content[:mark.Size]) != mark.Hash || !onlyAddsTests(mark.Path, content[:mark.Size], content) {
 			return ledger.Red{}, true
 		}
 	}
 	for _, f := range it.Diff.Files {
 		marked := slices.ContainsFunc(red.Tests, func(m ledger.FileMark) bool { return m.Path == f.Path })
-		if isTest(f.Path) && !marked && f.OldMode != 0 && (f.Binary || !onlyAddsTests(f.Path, f.Old(), f.New())) {
+		old, now := testText(f.Path, f.Old(), isTest), testText(f.Path, f.New(), isTest)
+		if !marked && f.OldMode != 0 && (f.Binary && isTest(f.Path) || !onlyAddsTests(f.Path, old, now)) {
 			return ledger.Red{}, true
 		}
 	}

@@ -2,6 +2,7 @@ package item
 
 import (
 	"bytes"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -38,6 +39,7 @@ func (it *Item) TestConcerns() []string {
 		{"What runs the checks or the critics was changed: ", rigging},
 		{"Source files are newly ignored, so no digest or review covers them: ", ignored},
 		{"A test runs a script that is no part of the committed code: ", it.strayScripts()},
+		{"The author's environment chose which tests ran: ", steeringVariables()},
 	} {
 		if len(c.files) > 0 {
 			concerns = append(concerns, it.Redactor().String(c.text+gate.List(c.files)))
@@ -88,6 +90,20 @@ func steersTests(f repo.FileChange, programs []string) bool {
 		return mentions("addopts", "testpaths", "norecursedirs", "collect_ignore", "def pytest_")
 	}
 	return strings.HasSuffix(f.Path, "_test.go") && mentions("func TestMain(")
+}
+
+// steeringVariables names the variables that are set so as to leave tests out of every run.
+func steeringVariables() []string {
+	var names []string
+	for _, name := range []string{"GOFLAGS", "NODE_OPTIONS", "PYTEST_ADDOPTS"} {
+		if slices.ContainsFunc(strings.Fields(os.Getenv(name)), func(word string) bool {
+			flag, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimLeft(word, "-"), "test."), "=")
+			return slices.Contains(strings.Fields("run skip short exec overlay k m deselect ignore ignore-glob lf test-only test-name-pattern test-skip-pattern"), flag)
+		}) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // weakens reports whether a test file loses or changes a line, or gains one that can end it early.
