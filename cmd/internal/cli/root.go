@@ -48,6 +48,7 @@ func (a *app) groups() []commandGroup {
 			a.briefCommand(),
 			a.showCommand(),
 			a.traceCommand(),
+			a.reportCommand(),
 			a.adoptCommand(),
 		}},
 		{"Integration", []*cobra.Command{
