@@ -54,9 +54,10 @@ func (e *Engine) consent(ctx context.Context, act ledger.Act, req ConsentRequest
 		it := tx.Item
 		c := ledger.Consent{Act: act, Digests: ledger.Digests{Spec: it.Digests.Spec, Change: it.Digests.Change}, After: it.State.Head()}
 		subject, text := verdictSubject, required
-		if act == ledger.Waive {
+		switch act {
+		case ledger.Waive:
 			subject = waiverSubject
-		} else if act == ledger.Approve {
+		case ledger.Approve:
 			text = optional
 		}
 		if c.Subject, err = subject(it, req.Subject); err != nil {

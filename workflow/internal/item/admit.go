@@ -46,11 +46,8 @@ func findingAt(rule, file, message, hint string) gate.Finding {
 // Admit checks an item's own files against the base's, and loads it under the base's policy. It
 // returns no item when there is nothing more to judge: it is gone, broken, or had already ended.
 func (p *Proposal) Admit(dir string) (*Item, []gate.Finding, error) {
-	if p.MovedTo(dir) != "" {
-		return nil, nil, nil
-	}
 	name := path.Join(dir, ledger.FileName)
-	inherited, from := p.Inherited(dir)
+	inherited, from := p.inherited(dir)
 	// A ledger that is broken on the base can only be mended by rewriting it.
 	before, broken := ledger.Parse(name, inherited)
 	if f := p.rewritten(name, inherited); broken == nil && f != nil {

@@ -1,6 +1,8 @@
 package item
 
 import (
+	"bytes"
+	"cmp"
 	"io/fs"
 	"maps"
 	"path"
@@ -25,7 +27,9 @@ type Proposal struct {
 	// Code lists the changed files beside the documents and ledgers.
 	Code []string
 
-	start fs.FS
+	// start holds the files of the merge base.
+	start     fs.FS
+	movedFrom map[string]string
 }
 
 // Propose compares the checkout with a base.
@@ -50,6 +54,7 @@ func (w *Workspace) Propose(ref string) (p *Proposal, err error) {
 	}
 	p.start = w.Repo.FS(p.Base.MergeBase)
 	p.sort(p.Tree.Differences(before), slices.Concat(p.Tree.Paths(), before.Paths()))
+	p.findMoves()
 	return p, nil
 }
 
@@ -69,7 +74,7 @@ func (p *Proposal) sort(changed, all []string) {
 			}
 		}
 		// An artifact is part of the change once it is committed.
-		if scope.Code(file) || scope.Artifact(file) && !slices.Contains(p.Tree.Uncommitted(), file) {
+		if _, loose := slices.BinarySearch(p.Tree.Uncommitted(), file); scope.Code(file) || scope.Artifact(file) && !loose {
 			p.Code = append(p.Code, file)
 		}
 	}
@@ -85,36 +90,34 @@ func (p *Proposal) isItem(dir string) bool {
 	return err == nil || p.Exists(path.Join(dir, gate.LogName))
 }
 
-// Inherited returns the ledger of dir as the branch got it from the base, or nil. That of an item
-// that was moved is found in its old folder.
-func (p *Proposal) Inherited(dir string) (data []byte, from string) {
-	if data, err := fs.ReadFile(p.start, path.Join(dir, ledger.FileName)); err == nil {
-		return data, dir
+// findMoves pairs each ledger that is gone with a new one that begins with the same event.
+func (p *Proposal) findMoves() {
+	firstLine := func(fsys fs.FS, dir string) string {
+		data, _ := fs.ReadFile(fsys, path.Join(dir, ledger.FileName)) // a missing ledger has no first line
+		line, _, _ := bytes.Cut(data, []byte("\n"))
+		return string(bytes.TrimSpace(line))
 	}
-	for _, old := range p.Dirs {
-		if p.MovedTo(old) == dir {
-			data, _ = fs.ReadFile(p.start, path.Join(old, ledger.FileName)) // MovedTo has read it
-			return data, old
+	gone := map[string]string{}
+	for _, dir := range p.Dirs {
+		if !p.Managed(dir) {
+			gone[firstLine(p.start, dir)] = dir
 		}
 	}
-	return nil, ""
+	p.movedFrom = map[string]string{}
+	for _, dir := range p.Dirs {
+		if old, ok := gone[firstLine(p.FS, dir)]; ok && p.Managed(dir) && firstLine(p.start, dir) == "" {
+			p.movedFrom[dir] = old
+		}
+	}
+	moved := slices.Collect(maps.Values(p.movedFrom))
+	p.Dirs = slices.DeleteFunc(p.Dirs, func(dir string) bool { return slices.Contains(moved, dir) })
 }
 
-// MovedTo returns the new folder of an item whose ledger is gone from dir, or "".
-func (p *Proposal) MovedTo(dir string) string {
-	if p.Managed(dir) {
-		return ""
-	}
-	old, _ := fs.ReadFile(p.start, path.Join(dir, ledger.FileName)) // what cannot be read has not moved
-	if _, ok := ledger.First(old); !ok {
-		return ""
-	}
-	for _, other := range p.Dirs {
-		if now, err := fs.ReadFile(p.FS, path.Join(other, ledger.FileName)); err == nil && ledger.Extends(now, old) {
-			return other
-		}
-	}
-	return ""
+// inherited returns the ledger of dir as the branch got it from the base, if at all, and its folder there.
+func (p *Proposal) inherited(dir string) (data []byte, from string) {
+	from = cmp.Or(p.movedFrom[dir], dir)
+	data, _ = fs.ReadFile(p.start, path.Join(from, ledger.FileName)) // a new item has none
+	return data, from
 }
 
 // AsCompleted makes the snapshot of a thawed item that of the code on which it was completed. The
