@@ -72,7 +72,9 @@ func (e *Engine) consent(ctx context.Context, act ledger.Act, req ConsentRequest
 		if tx.Digests.Spec != c.Digests.Spec || tx.Digests.Change != c.Digests.Change {
 			return refuse(CodeUnmet, "look at it again, then run this again", "the item changed while you were deciding, so nothing was recorded")
 		}
-		tx.Record(c)
+		if tx.Record(c); c.Method == ledger.Terminal && act != ledger.Reject && !tx.Policy.Approvals.Solo {
+			result.Warnings = append(result.Warnings, "CI cannot verify this, so `check --base` will not count it; give it with --sign, or set approvals.solo on the base")
+		}
 		result.Message = fmt.Sprintf("Recorded: %s %s, by %s", act, c.Subject, c.By)
 		return nil
 	})
@@ -127,7 +129,9 @@ func (e *Engine) witness(ctx context.Context, it *item.Item, c *ledger.Consent, 
 			return refuse(CodeUsage, "commit one there, with a line such as `you@example.com ssh-ed25519 AAAA...`", "the base branch has no %s", gate.SignersPath)
 		}
 		c.Method = ledger.Signed
-		e.progress("%s", question(it, *c))
+		for line := range strings.SplitSeq(question(it, *c), "\n") {
+			e.progress("%s", line)
+		}
 		if c.Signature, c.By, err = sshsig.Sign(ctx, req.Key, it.Signers, c.Message(it.State.Item.ID)); err != nil {
 			return refuse(CodeHuman, "use a key that the base's "+gate.SignersPath+" lists", "nothing was signed: %v", err)
 		}
