@@ -124,6 +124,9 @@ func (c *checklist) add(start int, mark *box, blocks []*block, parent int) *draf
 	for _, value := range l.values(fieldFiles) {
 		t.Files = append(t.Files, codeSpans(value)...)
 	}
+	for _, value := range l.values(fieldParallelism) {
+		t.Sequential = startsWith(strings.TrimLeft(value, "`*_"), "sequential")
+	}
 	t.readTitle(l.prose[0])
 	c.drafts = append(c.drafts, t)
 	return &c.drafts[len(c.drafts)-1]

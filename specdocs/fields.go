@@ -12,6 +12,7 @@ const (
 	fieldFiles
 	fieldWave
 	fieldStatus
+	fieldParallelism
 )
 
 func fieldNamed(label string) fieldName {
@@ -28,6 +29,8 @@ func fieldNamed(label string) fieldName {
 		return fieldWave
 	case "status":
 		return fieldStatus
+	case "parallelism":
+		return fieldParallelism
 	}
 	return fieldOther
 }
