@@ -34,8 +34,11 @@ type RunRequest struct {
 // the item reached the goal, CodeHuman if only a human can go on, and CodeUnmet if a budget is spent.
 // Whatever ends a run, the next one goes on from the work that was finished.
 func (e *Engine) Run(ctx context.Context, req RunRequest) (*RunResult, error) {
-	if req.Jobs < 0 {
+	switch {
+	case req.Jobs < 0:
 		return nil, refuse(CodeUsage, "give 1 or more", "%d is no number of jobs", req.Jobs)
+	case os.Getenv(childMarker) != "":
+		return nil, refuse(CodeUsage, "do the work that you were given", "a worker, a critic or a test cannot start a run")
 	}
 	return inWorkspace(e, func(w *item.Workspace) (*RunResult, error) {
 		dir, err := w.Locate(req.Item)
@@ -97,8 +100,6 @@ func (e *Engine) planRun(ctx context.Context, it *item.Item, req RunRequest) (fo
 	switch {
 	case it.Route.Plan.Index(plan.Until) < 0:
 		return plan, refuse(CodeUsage, "its phases are "+strings.Join(it.Route.Plan.Names(func(phase.Phase) bool { return true }), ", "), "%s has no phase %q", it.State.Item.ID, req.Until)
-	case os.Getenv(childMarker) != "":
-		return plan, refuse(CodeUsage, "do the work that you were given", "a worker, a critic or a test cannot start a run")
 	case plan.Policy.Worker.Harness == "":
 		return plan, refuse(CodeUsage, "put `run: {worker: {harness: claude}}` in "+config.Path+", and commit that on "+it.Base.Ref, "the base branch's policy names no worker")
 	case it.Policy.Git.Commit == "never" || it.Local.Git.Commit == "never":

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"sync"
 
@@ -104,7 +105,13 @@ func (c *crew) declare(ctx context.Context, it *item.Item, statement ledger.Payl
 	case *ledger.DocsNoted:
 		result, err = e.Docs(ctx, DocsRequest{Item: c.dir, Changed: s.Changed})
 	case *ledger.CapabilityNoted:
-		result, err = e.CapabilityNone(ctx, CapabilityNoneRequest{Item: c.dir, Reason: s.Text})
+		if s.Name == "" {
+			result, err = e.CapabilityNone(ctx, CapabilityNoneRequest{Item: c.dir, Reason: s.Text})
+		} else { // a new doc has been merged by now
+			result, err = e.UpdateCapability(ctx, CapabilityRequest{Item: c.dir, Name: s.Name, Changed: s.Text})
+		}
+	case *ledger.Decided:
+		result, err = c.noteDecision(ctx, s)
 	case *ledger.Resolved:
 		result, err = e.Resolve(ctx, ResolveRequest{Item: c.dir, Finding: s.Finding, Resolution: string(s.Resolution), Reason: s.Reason})
 	case *ledger.Reviewed:
@@ -128,6 +135,24 @@ func (c *crew) declare(ctx context.Context, it *item.Item, statement ledger.Payl
 		return refused.Message, nil
 	}
 	return "", c.tell(result, err)
+}
+
+// noteDecision gives the item a decision record that a worker wrote, and that has been merged.
+func (c *crew) noteDecision(ctx context.Context, s *ledger.Decided) (*Result, error) {
+	return c.author.change(ctx, c.dir, item.Options{}, func(tx *item.Tx, result *Result) error {
+		merged := func(file string) bool {
+			return path.Dir(file) == tx.Policy.Decisions && slices.ContainsFunc(tx.Change, func(f gate.ChangedFile) bool { return f.Path == file })
+		}
+		if !merged(s.Path) || s.Index != "" && !merged(s.Index) {
+			return refuse(CodeUnmet, "", "%s is no decision record of this branch", s.Path)
+		}
+		title, err := required(tx.Workspace, "the decision's title", s.Title)
+		if err == nil {
+			tx.Record(ledger.Decided{Path: s.Path, Title: title, Index: s.Index})
+			result.Message = "Recorded the decision " + s.Path
+		}
+		return err
+	})
 }
 
 // selectRequest leaves the base out: what the change is measured from is not a worker's to choose.

@@ -70,6 +70,7 @@ func scriptParams(folder string) testscript.Params {
 			"project":   projectCommand,
 			"reach":     reachCommand,
 			"replace":   replaceCommand,
+			"worker":    workerCommand,
 			"state":     stateCommand,
 		},
 	}

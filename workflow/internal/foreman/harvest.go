@@ -90,6 +90,8 @@ func (s *shift) mayState(event ledger.Payload) bool {
 		return s.phase == phase.Selection
 	case *ledger.CapabilityNoted, *ledger.DocsNoted:
 		return s.code
+	case *ledger.Decided:
+		return s.code || s.spec
 	case *ledger.Resolved:
 		// A finding that the worker raised itself may get another number here.
 		return s.task == nil && s.it.State.Finding(e.Finding) != nil

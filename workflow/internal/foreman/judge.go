@@ -9,6 +9,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/phase"
 	"github.com/specgate/specgate/workflow/internal/repo"
 )
 
@@ -159,7 +160,7 @@ func (s *shift) declare(ctx context.Context, statements []ledger.Payload, merged
 }
 
 // weigh asks the gates whether a phase's work, now merged, has cleared what it was given.
-func (s *shift) weigh(now *gate.Snapshot, j *judgement, didNothing bool, refusals []string) {
+func (s *shift) weigh(now *gate.Snapshot, j *judgement, didNothing bool, remarks []string) {
 	if didNothing {
 		j.Verdict, j.Reason = ledger.Rejected, idle
 		return
@@ -168,10 +169,11 @@ func (s *shift) weigh(now *gate.Snapshot, j *judgement, didNothing bool, refusal
 	switch {
 	case next.action == doPhase && (next.work.key == s.key || now.Route.Before(next.work.phase, s.phase)):
 		for _, f := range next.work.findings {
-			refusals = append(refusals, f.Message)
+			remarks = append(remarks, f.Message)
 		}
-		j.Verdict, j.Reason = ledger.Partial, strings.Join(refusals, "; ")
-	case next.action == verify:
-		j.Reason = "the tests have yet to run on it"
+		j.Verdict = ledger.Partial
+	case next.action == verify && s.phase == phase.Verification:
+		remarks = append(remarks, "the next verification decides")
 	}
+	j.Reason = strings.Join(remarks, "; ")
 }
