@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/logdoc"
 	"github.com/specgate/specgate/workflow/internal/md"
@@ -66,7 +67,11 @@ func briefingOf(it *item.Item, target func(file string) string) string {
 			b.Files = append(b.Files, logdoc.ChangedFile{Path: f.Path, Added: f.Added, Removed: f.Removed})
 		}
 		if done := state.Completion; done != nil && (done.Digests.Change != it.Digests.Change || done.Digests.Spec != it.Digests.Spec) {
-			b.Alarms = append(b.Alarms, "The code or the spec was changed after completion, so the results below are not of this change")
+			alarm := "The code or the spec was changed after completion, so the results below are not of this change"
+			if len(it.Uncommitted) > 0 {
+				alarm += "; not committed: " + gate.List(it.Uncommitted)
+			}
+			b.Alarms = append(b.Alarms, alarm)
 		}
 	}
 	if !it.Phase().Ended() {

@@ -92,7 +92,7 @@ func (it *Item) decisions() (facts gate.Decisions) {
 		facts.Problem = err.Error()
 	}
 	for _, c := range collisions {
-		facts.Collisions = append(facts.Collisions, gate.Collision{Path: c.Ours.Path, Number: c.Ours.Number, Theirs: c.Theirs.Title})
+		facts.Collisions = append(facts.Collisions, gate.Collision{Path: c.Ours.Path, Number: c.Ours.Number, Theirs: c.Theirs.PlainTitle()})
 	}
 	for _, d := range it.OwnDecisions() {
 		if !it.claims(d.Path) {

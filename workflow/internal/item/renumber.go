@@ -50,7 +50,7 @@ func (t *Tx) renumber(c living.Collision) (Move, error) {
 	move := Move{From: c.Ours.Number, To: to, Path: living.Renumbered(old, to)}
 	_, err = fs.Stat(fork, c.Theirs.Path)
 	move.Rebased = err == nil
-	event := ledger.Decided{Path: move.Path, From: old, Title: t.Redactor().String(c.Ours.Title)}
+	event := ledger.Decided{Path: move.Path, From: old, Title: t.Redactor().String(c.Ours.PlainTitle())}
 	if i := slices.IndexFunc(t.State.Decisions, func(d ledger.Decided) bool { return d.Path == old }); i >= 0 {
 		event.Title = t.State.Decisions[i].Title
 	}

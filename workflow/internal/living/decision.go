@@ -3,10 +3,13 @@ package living
 import (
 	"bytes"
 	"fmt"
+	"html"
 	"io/fs"
 	"path"
 	"strconv"
 	"strings"
+
+	"github.com/yuin/goldmark/util"
 
 	"github.com/specgate/specgate/specdocs"
 	"github.com/specgate/specgate/workflow/internal/md"
@@ -66,6 +69,11 @@ func ParseDecision(name string, src []byte) Decision {
 		}
 	}
 	return d
+}
+
+// PlainTitle is the title without its Markdown escapes.
+func (d Decision) PlainTitle() string {
+	return html.UnescapeString(string(util.UnescapePunctuations([]byte(d.Title))))
 }
 
 // DecisionFiles lists the records in dir without reading them.

@@ -146,7 +146,7 @@ func (b Briefing) lookFirst() []string {
 func (b Briefing) decisions() []string {
 	var points []string
 	for _, d := range b.Decisions {
-		point := b.link(fmt.Sprintf("Decision %03d", d.Number), d.Path) + ": " + quote(d.Title)
+		point := b.link(fmt.Sprintf("Decision %03d", d.Number), d.Path) + ": " + quote(d.PlainTitle())
 		if d.Status != "" {
 			point += " (" + quote(d.Status) + ")"
 		}

@@ -43,11 +43,12 @@ func (b Briefing) changeMap() string {
 	var rows [][]string
 	rest := area{}
 	for i, a := range areas {
-		if len(areas) > mostAreas && i >= mostAreas-1 {
+		switch {
+		case len(areas) > mostAreas && i >= mostAreas-1:
 			rest.add(a)
-		} else if a.files == 1 {
+		case a.files == 1:
 			rows = append(rows, a.row(b.link(md.CellCode(a.Path), a.Path)))
-		} else {
+		default:
 			rows = append(rows, a.row(fmt.Sprintf("%s (%d files)", md.CellCode(a.Path), a.files)))
 		}
 	}
