@@ -27,3 +27,11 @@ fuzz:
 markdownlint:
 	npm install --silent --no-save --no-package-lock --prefix .cache/markdownlint markdownlint-cli2@0.22.1
 	SPECGATE_TEST_MARKDOWNLINT=$(CURDIR)/.cache/markdownlint/node_modules/.bin/markdownlint-cli2 go test -count=1 ./cmd/specgate -run TestScripts/living
+
+# The durability and property tests at full length. The full disk needs Linux's user namespaces.
+.PHONY: torture
+torture:
+	go test ./cmd/specgate -count=1 -timeout=0 -v -run 'TestKills' -kills=500 -kill-seed=$(or $(SEED),1)
+	go test ./cmd/specgate -count=1 -timeout=0 -v -run 'TestNoPathToComplete' -rapid.checks=100 -rapid.seed=$(or $(SEED),1)
+	disk=$$(mktemp -d) && trap 'rmdir "$$disk"' EXIT && unshare --map-root-user --mount sh -ec \
+		'mount -t tmpfs -o size=4m none "$$0"; go test ./cmd/specgate -count=1 -v -run TestFullDisk -small-disk="$$0"' "$$disk"

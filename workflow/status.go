@@ -41,7 +41,7 @@ type Step struct {
 	Guidance string `json:"guidance,omitempty"`
 	Action   string `json:"action"`
 	// Command is the command that Action ends in, with <words> for the caller to fill in. It is empty
-	// once the item has ended.
+	// once the item has ended and is committed.
 	Command string `json:"command,omitempty"`
 	// Human is set when only a human can go on.
 	Human bool `json:"human"`
@@ -84,6 +84,8 @@ func nextStep(it *item.Item, findings []gate.Finding) Step {
 	const advance = "specgate advance"
 	switch {
 	case len(findings) > 0:
+	case it.Phase().Ended() && it.Unsettled():
+		return Step{Action: "the item's files are not committed; run `" + advance + "`, or where that cannot commit, commit " + it.Dir + " yourself", Command: advance}
 	case it.Phase() == phase.Complete:
 		return Step{Action: deliveryStep(it) + ". The log is " + it.LogPath()}
 	case it.Phase() == phase.Abandoned:

@@ -19,7 +19,7 @@ func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.Path, e.Line,
 
 const (
 	restoreHint = "put back the last good copy (`git log -- FILE` lists them; `git checkout COMMIT -- FILE` restores one), then run `specgate next`"
-	forkHint    = "two copies of the item went different ways. Keep one side whole (`git checkout --ours -- FILE`, or `--theirs`), then run `specgate next` to redo what the other side had recorded"
+	forkHint    = "two copies of the item went different ways. Keep one side whole (`git checkout --ours -- FILE`, or `--theirs`; once the merge is committed, `git checkout COMMIT -- FILE`), then run `specgate next` to redo what the other side had recorded"
 	upgradeHint = "a newer specgate wrote it; upgrade this one"
 )
 
