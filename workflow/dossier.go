@@ -11,6 +11,8 @@ type Dossier struct {
 	Kind   string   `json:"kind,omitempty"`
 	Branch string   `json:"branch,omitempty"`
 	Ticket string   `json:"ticket,omitempty"`
+	// Awaited are the approvals that a complete item is still subject to.
+	Awaited []string `json:"awaited,omitempty"`
 	// Attention is what a reviewer should know before trusting the rest.
 	Attention []string `json:"attention,omitempty"`
 	Timeline  []Event  `json:"timeline,omitempty"`

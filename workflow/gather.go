@@ -65,6 +65,9 @@ func (d *Dossier) addObserved(f survey.Folder, history []ledger.Stamped[ledger.P
 	d.Lane, d.Phases = d.Phase, it.Route.Plan.Names(func(p phase.Phase) bool { return it.Route.Takes(p.Name) })
 	d.Kind, d.Branch, d.Ticket = string(it.State.Item.Kind), it.State.Item.Branch, it.State.Item.Ticket
 	d.Attention = attentionOf(f)
+	for _, subject := range it.State.Awaited() {
+		d.Awaited = append(d.Awaited, string(subject))
+	}
 	for _, e := range dossier.Timeline(history) {
 		e.Evidence = place(e.Evidence)
 		d.Timeline = append(d.Timeline, Event(e))
@@ -91,7 +94,7 @@ func attentionOf(f survey.Folder) []string {
 		points = append(points, "This is not the item's checkout, so its results are as of its last command; the code may have changed since")
 	}
 	if state.Verification != nil && !state.Assessment.Verified {
-		points = append(points, "The current code is not verified: it has changed since the tests were run")
+		points = append(points, "The current code is not verified: it or its test commands have changed since the last run")
 	}
 	for _, point := range logdoc.Attention(&state) {
 		points = append(points, dossier.Plain(point))

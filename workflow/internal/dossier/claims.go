@@ -28,18 +28,18 @@ func ClaimedTimeline(log *specdocs.Log) []Event {
 		if found := datePattern().FindString(e.When); found != "" {
 			day = found
 		}
-		e.Detail, e.Reported = Clip(e.Detail, claimLimit), true
+		e.Detail, e.Reported = clip(e.Detail, claimLimit), true
 		all = append(all, dated{day, e})
 	}
 	for _, t := range log.Transitions {
 		// A row with no digit in its date is one that the template left, or a phase that was passed over.
 		if strings.ContainsAny(t.Entered, "0123456789") {
-			add(Event{When: t.Entered, Title: "Entered " + t.Phase, Phase: t.Phase, Actor: t.By, Detail: t.Notes})
+			add(Event{When: t.Entered, Title: "Entered " + t.Phase, Phase: t.Phase, Detail: sentence("\n", t.Notes, labelled("Reviewed by: ", strings.TrimLeft(t.By, "—- ")))})
 		}
 	}
 	day = ""
 	for _, e := range log.Entries {
-		add(Event{When: e.Date, Title: e.Title, Detail: e.Text})
+		add(Event{When: e.Date, Title: e.Title, Detail: prose(clip(e.Text, 2*claimLimit))})
 	}
 	slices.SortStableFunc(all, func(a, b dated) int { return strings.Compare(a.day, b.day) })
 	var events []Event
@@ -47,7 +47,7 @@ func ClaimedTimeline(log *specdocs.Log) []Event {
 		events = append(events, d.Event)
 	}
 	for _, pr := range log.PullRequests {
-		events = append(events, Event{Title: "Pull request " + pr.Name, Detail: Clip(sentence("\n", pr.Scope, pr.Status), claimLimit), Reported: true})
+		events = append(events, Event{Title: "Pull request " + pr.Name, Detail: clip(sentence("\n", pr.Scope, pr.Status), claimLimit), Reported: true})
 	}
 	return events
 }
@@ -56,7 +56,7 @@ func ClaimedTimeline(log *specdocs.Log) []Event {
 func ClaimedOutputs(log *specdocs.Log, shown func(string) string) []Output {
 	var outputs []Output
 	for _, e := range log.Evidence {
-		outputs = append(outputs, Output{Place: fmt.Sprintf("%s:%d", shown(e.Path), e.Line), Note: Clip(e.Text, claimLimit), Claimed: true})
+		outputs = append(outputs, Output{Place: fmt.Sprintf("%s:%d", shown(e.Path), e.Line), Note: clip(e.Text, claimLimit), Claimed: true})
 	}
 	return outputs
 }

@@ -100,7 +100,7 @@ func sections(name string, src []byte) []Output {
 				last.Text = code
 			}
 		default:
-			last.Note = Clip(sentence("\n", last.Note, words(n, src)), 4<<10)
+			last.Note = clip(sentence("\n", last.Note, words(n, src)), 4<<10)
 		}
 	}
 	return all[min(1, len(all)-1):]

@@ -19,20 +19,24 @@ func Plain(markdown string) string {
 	return words(parse(src), src)
 }
 
-// words gives each block under root a line of its own.
-func words(root ast.Node, src []byte) string {
+// prose is Plain for an author's Markdown. It keeps the backticks around code, as specdocs does.
+func prose(markdown string) string {
+	src := []byte(markdown)
+	return flatten(parse(src), src, "`")
+}
+
+func words(root ast.Node, src []byte) string { return flatten(root, src, "") }
+
+// flatten gives each block under root a line of its own, and keeps HTML as the text that it is.
+func flatten(root ast.Node, src []byte, tick string) string {
 	var b strings.Builder
 	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the walker returns no error
-		t, isText := n.(*ast.Text)
 		switch {
-		case entering && isText && t.IsRaw():
-			b.Write(t.Value(src))
-		case entering && isText:
-			b.WriteString(unescape(t.Value(src)))
-			if t.SoftLineBreak() || t.HardLineBreak() {
-				b.WriteByte(' ')
-			}
-		case !entering && (n.Kind() == ast.KindParagraph || n.Kind() == ast.KindTextBlock):
+		case n.Kind() == ast.KindCodeSpan:
+			b.WriteString(tick)
+		case entering:
+			b.WriteString(own(n, src))
+		case n.Kind() == ast.KindParagraph || n.Kind() == ast.KindTextBlock || n.Kind() == ast.KindHeading:
 			b.WriteByte('\n')
 		}
 		return ast.WalkContinue, nil
@@ -40,13 +44,41 @@ func words(root ast.Node, src []byte) string {
 	return strings.TrimSpace(b.String())
 }
 
-// unescape resolves each reference once, so that "&amp;#60;" gives "&#60;" and not "<".
+// own is the text of a node, less that of its children.
+func own(n ast.Node, src []byte) string {
+	switch n := n.(type) {
+	case *ast.Text:
+		switch next := n.NextSibling(); {
+		case n.IsRaw():
+			return strings.ReplaceAll(string(n.Value(src)), "\n", " ")
+		case !n.SoftLineBreak() && !n.HardLineBreak():
+			return unescape(n.Value(src))
+		case next != nil && next.Kind() == ast.KindEmphasis: // a log's next field
+			return unescape(n.Value(src)) + "\n"
+		}
+		return unescape(n.Value(src)) + " "
+	case *ast.AutoLink:
+		return string(n.Label(src))
+	case *ast.RawHTML:
+		return string(n.Segments.Value(src))
+	case *ast.HTMLBlock:
+		if n.HasClosure() {
+			return string(n.Lines().Value(src)) + string(n.ClosureLine.Value(src))
+		}
+		return string(n.Lines().Value(src))
+	case *ast.FencedCodeBlock, *ast.CodeBlock:
+		return string(n.Lines().Value(src))
+	}
+	return ""
+}
+
+// unescape takes names last, so that "&amp;#60;" gives "&#60;" and not "<".
 func unescape(escaped []byte) string {
 	return string(util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(escaped))))
 }
 
-// Clip keeps at most limit bytes from the start of a text.
-func Clip(s string, limit int) string {
+// clip keeps at most limit bytes from the start of a text.
+func clip(s string, limit int) string {
 	if len(s) <= limit {
 		return s
 	}

@@ -3,15 +3,12 @@ package dossier
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/logdoc"
-	"github.com/specgate/specgate/workflow/internal/md"
-	"github.com/specgate/specgate/workflow/internal/runner"
 )
 
 // Event is workflow.Event, which describes its fields.
@@ -33,8 +30,15 @@ func Clock(at time.Time) string { return at.UTC().Format("2006-01-02 15:04") }
 // Timeline describes the events that a reader cares about. Evidence is named from the item's folder.
 func Timeline(history []ledger.Stamped[ledger.Payload]) []Event {
 	var events []Event
+	workers := 0
 	for _, stamped := range history {
-		if e := describe(stamped.Data); e.Title != "" {
+		e := describe(stamped.Data)
+		// The ledger numbers workers by the order in which they start.
+		if _, started := stamped.Data.(*ledger.WorkerStarted); started {
+			workers++
+			e.Title = fmt.Sprintf("Worker %d %s", workers, e.Title)
+		}
+		if e.Title != "" {
 			e.When, e.Actor = Clock(stamped.At), stamped.Actor
 			events = append(events, e)
 		}
@@ -49,7 +53,7 @@ func describe(p ledger.Payload) Event {
 	case *ledger.Created:
 		return created(e)
 	case *ledger.Selected:
-		return Event{Title: fmt.Sprintf("Tier %d selected", e.Tier), Detail: e.Reason}
+		return Event{Title: fmt.Sprintf("Risk tier %d", e.Tier), Detail: e.Reason}
 	case *ledger.Advanced:
 		return advanced(e)
 	case *ledger.Reopened:
@@ -71,6 +75,27 @@ func describe(p ledger.Payload) Event {
 	case *ledger.Noticed:
 		return Event{Title: "Something irregular", Detail: e.What, Outcome: fail, Evidence: e.Evidence.Path}
 	}
+	return delegated(p)
+}
+
+// delegated describes what happened away from the author: at a worker, or on the forge.
+func delegated(p ledger.Payload) Event {
+	switch e := p.(type) {
+	case *ledger.WorkerStarted:
+		return Event{Title: "started on " + cmp.Or(labelled("task ", e.Task), string(e.Phase)), Detail: e.Harness}
+	case *ledger.WorkerFinished:
+		event := Event{Title: fmt.Sprintf("Worker %d finished", e.Attempt), Evidence: e.Evidence.Path}
+		use := strings.TrimPrefix(e.Model+logdoc.Usage(e.AgentUse), "; ")
+		if event.Detail = sentence("\n", e.Failure, use, labelled("Edited ", gate.List(e.Files)), labelled("Discarded: ", gate.List(e.Overstepped))); e.Failure != "" {
+			event.Outcome = fail
+		}
+		return event
+	case *ledger.WorkerJudged:
+		outcome := map[ledger.Verdict]string{ledger.Accepted: pass, ledger.Rejected: fail}[e.Verdict]
+		return Event{Title: fmt.Sprintf("Worker %d: %s", e.Attempt, e.Verdict), Detail: sentence("\n", e.Reason, labelled("Commit ", ledger.Short(e.Commit))), Outcome: outcome}
+	case *ledger.PullRequest:
+		return Event{Title: "Pull request " + cmp.Or(e.State, "linked"), Detail: sentence("\n", e.URL, e.Scope)}
+	}
 	return account(p)
 }
 
@@ -83,6 +108,8 @@ func account(p ledger.Payload) Event {
 		return Event{Title: fmt.Sprintf("%s closed as %s", e.Finding, e.Resolution), Detail: e.Reason, Reported: true}
 	case *ledger.CapabilityNoted:
 		return Event{Title: cmp.Or(labelled("Capability ", e.Name), "No capability changed"), Detail: e.Text, Reported: true}
+	case *ledger.Decided:
+		return Event{Title: "Decision: " + e.Title, Detail: e.Path + labelled(", renumbered from ", e.From)}
 	case *ledger.DocsNoted:
 		return Event{Title: "Documentation", Detail: e.Changed, Reported: true}
 	}
@@ -113,70 +140,4 @@ func advanced(e *ledger.Advanced) Event {
 		event.Title, event.Detail = "Complete", sentence("\n", "Commit "+ledger.Short(c.Commit), labelled("Approval: ", c.Approval))
 	}
 	return event
-}
-
-func ran(title string, runs []ledger.Run, changed []string, evidence ledger.Evidence) Event {
-	event := Event{Title: title + " passed", Outcome: pass, Evidence: evidence.Path}
-	var total ledger.Run
-	for _, run := range runs {
-		total.Passed, total.Failed, total.Skipped = total.Passed+run.Passed, total.Failed+run.Failed, total.Skipped+run.Skipped
-		if !run.OK() {
-			event.Detail = sentence("\n", event.Detail, run.Name+" "+gate.Failure(run))
-		}
-	}
-	if event.Detail = sentence("\n", event.Detail, labelled("The run changed ", gate.List(changed))); event.Detail != "" {
-		event.Title, event.Outcome = title+" failed", fail
-	} else {
-		event.Detail = sentence(": ", md.Count(len(runs), "command", "commands"), logdoc.Counts(total))
-	}
-	return event
-}
-
-func taskTested(e *ledger.TaskTested) Event {
-	if e.Untested != "" {
-		return Event{Title: "Task " + e.Task + " done with no test", Detail: e.Untested, Reported: true}
-	}
-	event := ran("Task "+e.Task, e.Runs, e.Changed, e.Evidence)
-	if e.Baseline == nil {
-		return event
-	}
-	event.Title, event.Outcome = "Task "+e.Task+" was not red", ""
-	if len(e.Changed) == 0 && slices.ContainsFunc(e.Runs, func(r ledger.Run) bool { return r.Outcome == runner.Fail }) {
-		event.Title, event.Outcome = "Task "+e.Task+" seen red", fail
-	}
-	return event
-}
-
-func verified(e *ledger.Verified) Event {
-	event := ran("Verification", e.Runs(), e.Changed, e.Evidence)
-	if len(e.Runs()) == 0 {
-		event.Title, event.Detail, event.Outcome = "Verification ran nothing", "", ""
-	}
-	for _, report := range e.Reports {
-		event.Detail = sentence("\n", event.Detail, report.Row+", on the author's word: "+report.Text)
-	}
-	return event
-}
-
-func reviewed(e *ledger.Reviewed) Event {
-	event := Event{Title: capitalised(string(e.Kind)) + " review", Evidence: e.Evidence.Path}
-	for _, report := range e.Reports {
-		said := md.Count(len(report.Findings), "finding", "findings")
-		if report.Unavailable != "" {
-			said = "unavailable"
-		}
-		event.Detail = sentence("\n", event.Detail, sentence(": ", report.Critic, said))
-		event.Reported = event.Reported || report.Reported
-	}
-	event.Detail = sentence("\n", event.Detail, labelled("Escalated: ", e.Escalation))
-	return event
-}
-
-func consent(e *ledger.Consent) Event {
-	verb := map[ledger.Act]string{ledger.Approve: "Approved", ledger.Reject: "Rejected", ledger.Waive: "Waived"}[e.Act]
-	return Event{
-		Title:   fmt.Sprintf("%s: %s", cmp.Or(verb, string(e.Act)), e.Subject),
-		Detail:  sentence("\n", "By "+gate.Signer(*e), e.Reason),
-		Outcome: map[ledger.Act]string{ledger.Approve: pass, ledger.Reject: fail}[e.Act],
-	}
 }
