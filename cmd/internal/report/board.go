@@ -24,11 +24,19 @@ func laneName(lane string) string {
 func laneNote(lane string) string {
 	switch {
 	case lane == "refused":
-		return "The ledger or the folder cannot be read, so nothing in it is believed"
+		return "cannot be read or trusted"
 	case lane == "no-tasks" || strings.HasSuffix(lane, "-ticked"):
-		return "These folders name no phase, so they are sorted by their checkboxes"
+		return "no phase is named"
 	}
 	return ""
+}
+
+// laneSelector makes a short lane a column beside its neighbours, and gives a long one the whole width.
+func laneSelector(cards int) string {
+	if cards <= 3 {
+		return "section.lane"
+	}
+	return "section.lane.long"
 }
 
 func board(lanes []string, items []*view) g.Node {
@@ -46,14 +54,14 @@ func board(lanes []string, items []*view) g.Node {
 		stops = append(stops, link("a"+tone(lane), id, size, text(laneName(lane))))
 		// What was observed comes before what is only claimed.
 		slices.SortStableFunc(in[lane], func(a, b *view) int { return strings.Compare(b.source(), a.source()) })
-		sections = append(sections, el("section.lane", attr("id", id),
+		sections = append(sections, el(laneSelector(len(in[lane])), attr("id", id),
 			el("header", el("h2", text(laneName(lane)+" "), size), say("p", laneNote(lane))),
 			el("ul.cards", g.Map(in[lane], (*view).card))))
 	}
 	return el("section", attr("id", "board"),
 		el("header.heading", el("div", say("h1", "Work items"), el("p", attr("id", "shown"), attr("role", "status"), text(census(items)))), filter()),
 		el("nav.pipeline", attr("aria-label", "Phases"), g.Group(stops)),
-		g.Group(sections),
+		el("div.lanes", sections...),
 		g.If(len(items) == 0, say("p.nothing", "There is no spec folder here. Start one with specgate new.")),
 		el("p.nothing", attr("id", "unmatched"), g.Attr("hidden"), text("No item matches the filter.")))
 }
@@ -89,14 +97,20 @@ func (v *view) card() g.Node {
 		kinds += " problems"
 	}
 	flag := say("span.flag", count(len(problems), "problem", "problems"))
-	if v.damaged() {
+	switch {
+	case v.damaged():
 		flag = badge("damaged")
+	case len(problems) > 0:
+	case len(v.Awaited) > 0:
+		flag = badge(awaiting)
+	default:
+		flag = nil
 	}
 	return el("li", attr("data-kinds", kinds), attr("data-words", joined(v.Dir, v.Lane, laneName(v.Lane), string(v.Layout), v.Kind, v.Branch)),
 		link("a.card", v.id,
 			el("span.top", say("code", v.Item), badge(v.source())),
 			v.words("span.title", cmp.Or(v.Title, v.Item)),
-			el("span.foot", v.progress(), say("span", v.figures()), g.If(len(problems) > 0, flag))))
+			el("span.foot", v.progress(), say("span", v.figures()), flag)))
 }
 
 func (v *view) progress() g.Node {

@@ -31,8 +31,11 @@ func say(selector, s string) g.Node {
 // prose is text from a Markdown document, whose code spans are set as code. It reads no other markup.
 func prose(s string) g.Node {
 	parts := strings.Split(s, "`")
-	if len(parts)%2 == 0 || strings.Contains(s, "``") {
+	if strings.Contains(s, "``") {
 		return text(s)
+	}
+	if last := len(parts) - 1; last%2 == 1 {
+		parts = append(parts[:last-1], parts[last-1]+"`"+parts[last])
 	}
 	nodes := make(g.Group, len(parts))
 	for i, part := range parts {
@@ -55,13 +58,16 @@ func badge(word string) g.Node {
 	return say("span.badge"+tone(word), spaced(word))
 }
 
+// awaiting is the badge of an item that is complete subject to approval.
+const awaiting = "unapproved"
+
 func tone(word string) string {
 	switch word {
 	case "proved", "pass", "converged", "done", "fixed":
 		return ".good"
 	case "passes", "observed", "in-progress", "ready":
 		return ".info"
-	case "reported", "wontfix", "unavailable", "warning", "minor", "lost", "new-findings", "unqualified":
+	case "reported", "wontfix", "unavailable", "warning", "minor", "lost", "new-findings", "unqualified", awaiting:
 		return ".warn"
 	case "fail", "fails", "damaged", "refused", "open", "error", "blocker", "major", "no-tests", "build-failed", "not-found", "timed-out", "killed":
 		return ".bad"

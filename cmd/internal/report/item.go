@@ -54,7 +54,7 @@ func (v *view) article() g.Node {
 }
 
 func (v *view) heading() g.Node {
-	facts := []g.Node{badge(v.source()), g.If(v.damaged(), badge("damaged"))}
+	facts := []g.Node{badge(v.source()), g.If(v.damaged(), badge("damaged")), g.If(len(v.Awaited) > 0, badge(awaiting))}
 	if v.Managed && !v.refused() {
 		facts = append(facts, say("span", joined(laneName(v.Lane), v.Kind, fmt.Sprintf("risk tier %d", v.Tier))))
 	} else if !v.refused() {
@@ -146,18 +146,22 @@ func (v *view) notices() g.Node {
 		return g.If(len(entries) > 0, el(selector, say("h2", title), folded("ul", 3, entries)))
 	}
 	problems, toDo := v.problems()
+	attention := v.Attention
+	if len(v.Awaited) > 0 {
+		attention = append([]string{listed("Complete only once its pull request has these approvals:", v.Awaited)}, attention...)
+	}
 	title := count(len(problems), "problem", "problems")
 	if v.refused() {
 		title = "Refused: nothing that this item records is shown"
 	}
 	return g.Group{
-		notice("section.notice.bad", title, g.Map(problems, finding)),
-		notice("section.notice.warn", "Look first", g.Map(v.Attention, func(point string) g.Node { return say("li", point) })),
-		notice("section.notice.info", "Still to do", g.Map(toDo, finding)),
+		notice("section.notice.bad", title, g.Map(problems, v.finding)),
+		notice("section.notice.warn", "Look first", g.Map(attention, func(point string) g.Node { return say("li", point) })),
+		g.If(len(toDo) > 0, el("details.notice.info", say("summary", fmt.Sprintf("Still to do: %d", len(toDo))), el("ul", g.Map(toDo, v.finding)))),
 	}
 }
 
-func finding(f workflow.Finding) g.Node {
+func (v *view) finding(f workflow.Finding) g.Node {
 	return el("li", g.If(f.Level == workflow.LevelWarning, text("Warning: ")), text(f.Message),
-		quote("small", f.Hint), say("code", fmt.Sprintf("%s:%d [%s]", f.Path, f.Line, f.Rule)))
+		quote("small", f.Hint), say("code", fmt.Sprintf("%s:%d [%s]", strings.TrimPrefix(f.Path, v.Dir+"/"), f.Line, f.Rule)))
 }

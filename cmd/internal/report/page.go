@@ -46,7 +46,7 @@ func Write(w io.Writer, r *workflow.Report, made time.Time) error {
 			el("style", g.Raw(style))),
 		el("body",
 			masthead(r.Project, made),
-			el("main", g.If(len(items) == 1, attr("class", "single")), board(r.Lanes, items), g.Map(items, (*view).lazily)),
+			el("main", board(r.Lanes, items), g.Map(items, (*view).lazily)),
 			footer(),
 			el("script", g.Raw(script)))), g.Raw("\n")}
 	buffered := bufio.NewWriterSize(w, 64<<10)

@@ -103,5 +103,6 @@ theme.addEventListener("click", () => {
 system.addEventListener("change", showTheme);
 board.addEventListener("input", filter);
 addEventListener("hashchange", arrive);
+if (entries.length === 1 && !location.hash) location.replace(cards()[0].href);
 addEventListener("pageshow", () => { filter(); arrive(); });
 showTheme();

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,8 +27,7 @@ func (v *view) tasks() g.Node {
 			optional = "optional"
 		}
 		return el("li", g.If(t.Parent != "", attr("class", "sub")), r.drawing(width),
-			el("p", say("code", t.ID), prose(t.Title), say("small", joined(wave, listed("after", t.DependsOn), listed("covers", t.Covers), optional))),
-			badge(taskStatus(t)))
+			el("p", badge(taskStatus(t)), say("code", t.ID), prose(t.Title), say("small", joined(wave, listed("after", t.DependsOn), listed("covers", t.Covers), optional))))
 	}))
 }
 
@@ -43,8 +43,10 @@ func taskStatus(t workflow.Task) string {
 
 // drawing is stretched by the style to the height of its row, which clips the rails that run on down.
 func (r row) drawing(rails int) g.Node {
-	const margin, y, widest, far = 9, 21, 112, 9999
+	const margin, y, widest, far = 9, 21, 126, 9999
 	pitch := min(18, widest/float64(rails))
+	// Up to four rails get a column of their own. Beyond that, a row takes only the room that it needs.
+	outer := slices.Max(slices.Concat(r.joins, r.through, []int{r.rail, min(rails, 4) - 1}))
 	x := func(rail int) int { return margin + int(float64(rail)*pitch) }
 	var lines strings.Builder
 	for _, rail := range r.through {
@@ -59,7 +61,7 @@ func (r row) drawing(rails int) g.Node {
 	}
 	status := taskStatus(r.task)
 	mark := map[string]string{"done": "m-3 0l2 2.5 4-5", "claimed": "m-3 0l2 2.5 4-5", "dropped": "m-3 0h6", "in-progress": "m0-3v3h3"}[status]
-	return el("svg", attr("class", status), attr("width", strconv.Itoa(x(rails-1)+margin)), attr("aria-hidden", "true"),
+	return el("svg", attr("class", status), attr("width", strconv.Itoa(x(outer)+margin)), attr("aria-hidden", "true"),
 		g.If(lines.Len() > 0, el("path.rail", attr("d", lines.String()))),
 		el("circle", attr("cx", strconv.Itoa(x(r.rail))), attr("cy", strconv.Itoa(y)), attr("r", "7")),
 		g.If(mark != "", el("path", attr("d", fmt.Sprintf("M%d %d%s", x(r.rail), y, mark)))))

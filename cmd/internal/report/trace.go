@@ -3,7 +3,6 @@ package report
 import (
 	"path"
 	"slices"
-	"strings"
 
 	g "maragu.dev/gomponents"
 
@@ -37,7 +36,7 @@ func (v *view) criterion(c workflow.TracedCriterion) g.Node {
 		evidence = el("span", g.Map(c.Evidence, v.evidence))
 	}
 	return el("li", say("code", c.ID), quote("p", c.Text), badge(c.Standing),
-		el("div.chain", step("no-task", listed("task", c.Tasks)), step("no-test", strings.Join(c.Tests, ", ")), evidence))
+		el("div.chain", step("no-task", listed("task", c.Tasks)), step("no-test", listed("tested by", c.Tests)), evidence))
 }
 
 func (v *view) evidence(place string) g.Node {
