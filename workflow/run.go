@@ -61,7 +61,7 @@ func (e *Engine) Run(ctx context.Context, req RunRequest) (*RunResult, error) {
 		if err != nil {
 			return nil, err
 		}
-		crew := newCrew(e, plan)
+		crew := newCrew(e, it, plan)
 		if len(it.Uncommitted) > 0 {
 			crew.warn("workers do not see your uncommitted work, and the run will stop for it before verification: " + gate.List(it.Uncommitted))
 		}

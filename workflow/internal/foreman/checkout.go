@@ -125,13 +125,20 @@ func (r *run) transact(ctx context.Context, w *item.Workspace, change func(*item
 func (r *run) record(ctx context.Context, add func(*item.Tx)) error {
 	return r.exclusively(ctx, func(w *item.Workspace) error {
 		return r.transact(ctx, w, func(tx *item.Tx) error {
-			if tx.Phase().Ended() {
-				return &Stop{Message: fmt.Sprintf("the item became %s during the run", tx.Phase())}
+			if err := stillOpen(tx.State); err != nil {
+				return err
 			}
 			add(tx)
 			return nil
 		})
 	})
+}
+
+func stillOpen(state *ledger.State) error {
+	if state.Phase.Ended() {
+		return &Stop{Message: fmt.Sprintf("the item became %s during the run", state.Phase)}
+	}
+	return nil
 }
 
 // commit commits the item's folder, as advance does, so that the next worktree has it.

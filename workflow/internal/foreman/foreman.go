@@ -84,6 +84,8 @@ func Run(ctx context.Context, plan Plan) (costUSD float64, err error) {
 	if r.ledger != nil {
 		if unsaved := r.commit(ctx, "record the run of"); err == nil {
 			err = unsaved
+		} else if unsaved != nil {
+			r.Warn("the item's folder is not committed: " + unsaved.Error())
 		}
 	}
 	return r.budget.cost, err

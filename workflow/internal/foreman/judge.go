@@ -100,7 +100,15 @@ func (s *shift) merge(ctx context.Context, draft string) (judgement, error) {
 			return j, nil
 		}
 	}
-	err = s.exclusively(ctx, func(w *item.Workspace) error { return w.Repo.FastForward(head, commit) })
+	err = s.exclusively(ctx, func(w *item.Workspace) error {
+		if err := s.stillWanted(w); err != nil {
+			return err
+		}
+		return w.Repo.FastForward(head, commit)
+	})
+	if errors.Is(err, errDropped) {
+		return verdict(ledger.Rejected, "%v", err), nil
+	}
 	if held, ok := errors.AsType[*repo.Error](err); ok && errors.Is(err, repo.ErrInTheWay) {
 		return verdict(ledger.Held, "%s", held.Cause), nil
 	}
@@ -108,6 +116,20 @@ func (s *shift) merge(ctx context.Context, draft string) (judgement, error) {
 		j.Commit = commit
 	}
 	return j, err
+}
+
+var errDropped = errors.New("the task was dropped meanwhile")
+
+// stillWanted refuses work that the user has given up while the worker was at it.
+func (s *shift) stillWanted(w *item.Workspace) error {
+	l, _, err := item.ReadLedger(w.FS, s.Dir)
+	switch {
+	case err != nil:
+		return err
+	case s.task != nil && l.State.Tasks[s.task.ID] != nil && l.State.Tasks[s.task.ID].Dropped != "":
+		return errDropped
+	}
+	return stillOpen(l.State)
 }
 
 func (s *shift) message() string {

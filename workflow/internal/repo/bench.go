@@ -61,9 +61,8 @@ func (b *Bench) dropUnfinished() {
 // Changes stages everything that is not ignored, and returns the paths that differ from a commit.
 func (b *Bench) Changes(ctx context.Context, from string) ([]string, error) {
 	b.dropUnfinished()
-	// A new index forgets files that were added by force or marked as unchanged.
-	os.Remove(filepath.Join(b.repo.gitDir, "index"))
-	if _, err := b.git(ctx, "read-tree", from); err != nil {
+	// This forgets ignored files that were added by force, and keeps what is known of untouched ones.
+	if _, err := b.git(ctx, "read-tree", "--reset", from); err != nil {
 		return nil, err
 	}
 	if _, err := b.git(ctx, "add", "--all"); err != nil {
@@ -115,7 +114,9 @@ func (b *Bench) Commit(ctx context.Context, message string) (commit string, err 
 	if err == nil && staged != "" {
 		message = strings.ReplaceAll(message, "\x00", "")
 		// Hooks get no GIT_DIR of ours, which would misdirect a test that makes a repository of its own.
-		if err = os.WriteFile(filepath.Join(b.Dir, ".git"), []byte("gitdir: "+b.repo.gitDir+"\n"), 0o666); err == nil {
+		link := filepath.Join(b.Dir, ".git")
+		os.RemoveAll(link)
+		if err = os.WriteFile(link, []byte("gitdir: "+b.repo.gitDir+"\n"), 0o666); err == nil {
 			_, err = b.repo.run(ctx, call{args: []string{"commit", "--quiet", "--cleanup=whitespace", "--file=-"}, stdin: message, asUser: true})
 		}
 	}
