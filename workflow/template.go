@@ -125,8 +125,9 @@ func checkTemplate(w *item.Workspace, name, text string, report func(line int, m
 		text = strings.ReplaceAll(text, "{{document}}", "")
 	}
 	for i, line := range strings.Split(text, "\n") {
-		if _, rest, ok := strings.Cut(line, "{{"); ok && strings.Contains(rest, "}}") && !strings.Contains(line, "${{") {
-			report(i+1, "{{"+rest[:strings.Index(rest, "}}")]+"}} is never filled in", "a template knows {{id}} and {{title}}; a prompt {{document}} too, and decision.md {{number}}, {{date}}, {{decider}} and {{spec}}")
+		_, rest, _ := strings.Cut(line, "{{")
+		if unknown, _, ok := strings.Cut(rest, "}}"); ok && !strings.Contains(line, "${{") {
+			report(i+1, "{{"+unknown+"}} is never filled in", "a template knows {{id}} and {{title}}; a prompt {{document}} too, and decision.md {{number}}, {{date}}, {{decider}} and {{spec}}")
 		}
 	}
 	if strings.TrimSpace(text) == "" {
