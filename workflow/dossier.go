@@ -2,7 +2,7 @@ package workflow
 
 // Dossier is the story of one item, in plain text. Unless it is Managed, all of it is the author's claim.
 type Dossier struct {
-	Summary
+	ItemSummary
 	// Lane is the item's phase; or "refused" if it cannot be read, and then it has only Findings; or for
 	// a folder that claims no known phase, "no-tasks", "none-ticked", "some-ticked" or "all-ticked".
 	Lane string `json:"lane"`
@@ -14,17 +14,17 @@ type Dossier struct {
 	// Awaited are the approvals that a complete item is still subject to.
 	Awaited []string `json:"awaited,omitempty"`
 	// Attention is what a reviewer should know before trusting the rest.
-	Attention []string `json:"attention,omitempty"`
-	Timeline  []Event  `json:"timeline,omitempty"`
-	TaskList  []Task   `json:"taskList,omitempty"`
+	Attention []string        `json:"attention,omitempty"`
+	Timeline  []TimelineEvent `json:"timeline,omitempty"`
+	TaskList  []Task          `json:"taskList,omitempty"`
 	// Trace has one more standing than elsewhere: "damaged", where the evidence is.
-	Trace   Trace    `json:"trace,omitzero"`
-	Rounds  []Round  `json:"rounds,omitempty"`
-	Outputs []Output `json:"outputs,omitempty"`
+	Trace   Trace            `json:"trace,omitzero"`
+	Rounds  []Round          `json:"rounds,omitempty"`
+	Outputs []CapturedOutput `json:"outputs,omitempty"`
 }
 
-// Event is an entry in an item's timeline.
-type Event struct {
+// TimelineEvent is an entry in an item's timeline.
+type TimelineEvent struct {
 	// When is in UTC, or as a hand-kept log spells it.
 	When   string `json:"when"`
 	Actor  string `json:"actor,omitempty"`
@@ -45,13 +45,13 @@ type Round struct {
 	Kind     string `json:"kind"`
 	When     string `json:"when,omitempty"`
 	Reported bool   `json:"reported,omitempty"`
-	// Evidence is the Place of its Output.
+	// Evidence is the Place of its CapturedOutput.
 	Evidence string `json:"evidence,omitempty"`
 	Review
 }
 
-// Output is what one command or reviewer printed, or a passage of evidence in a hand-kept log.
-type Output struct {
+// CapturedOutput is what one command or reviewer printed, or a passage of evidence in a hand-kept log.
+type CapturedOutput struct {
 	// Place is spelled as in TracedCriterion.Evidence. Run is the title of the file that holds it.
 	Place   string `json:"place"`
 	Run     string `json:"run,omitempty"`
@@ -62,7 +62,7 @@ type Output struct {
 	// Outcome is as in TestRun, for a command.
 	Outcome string `json:"outcome,omitempty"`
 	// Damage is "edited" or "removed" for a file that fails its hash, and "lost" for one that was given
-	// up. Such a file has one Output, with none of its text.
+	// up. Such a file has one CapturedOutput, with none of its text.
 	Damage string `json:"damage,omitempty"`
 	// Cut is set if the middle of Text is left out.
 	Cut     bool `json:"cut,omitempty"`

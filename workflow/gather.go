@@ -22,7 +22,7 @@ func dossierOf(f survey.Folder, budget int) Dossier {
 			f.Item = nil
 		}
 	}
-	d := Dossier{Summary: summaryOf(f), Lane: laneRefused}
+	d := Dossier{ItemSummary: summaryOf(f), Lane: laneRefused}
 	if f.Err != nil {
 		d.Phase, d.Tasks, d.Done, d.Dropped = "", 0, 0, 0
 		return d
@@ -70,7 +70,7 @@ func (d *Dossier) addObserved(f survey.Folder, history []ledger.Stamped[ledger.P
 	}
 	for _, e := range dossier.Timeline(history) {
 		e.Evidence = place(e.Evidence)
-		d.Timeline = append(d.Timeline, Event(e))
+		d.Timeline = append(d.Timeline, TimelineEvent(e))
 	}
 	for _, round := range it.State.Rounds {
 		for _, report := range round.Data.Reports {
@@ -79,7 +79,7 @@ func (d *Dossier) addObserved(f survey.Folder, history []ledger.Stamped[ledger.P
 	}
 	for _, o := range dossier.Outputs(f.FS, f.Dir, it.State, history, budget) {
 		o.Place = place(o.Place)
-		if d.Outputs = append(d.Outputs, Output(o)); o.Damage != "" {
+		if d.Outputs = append(d.Outputs, CapturedOutput(o)); o.Damage != "" {
 			d.markDamaged(o.Place)
 		}
 	}
@@ -154,12 +154,12 @@ func (d *Dossier) addClaimed(f survey.Folder) {
 		return
 	}
 	for _, e := range dossier.ClaimedTimeline(log) {
-		d.Timeline = append(d.Timeline, Event(e))
+		d.Timeline = append(d.Timeline, TimelineEvent(e))
 	}
 	for _, r := range log.Reviews {
 		d.Rounds = append(d.Rounds, Round{Kind: r.Type, Reported: true, Review: Review{Reviewer: r.Reviewer, Outcome: r.Outcome, Findings: []ReviewFinding{}}})
 	}
 	for _, o := range dossier.ClaimedOutputs(log, f.Shown) {
-		d.Outputs = append(d.Outputs, Output(o))
+		d.Outputs = append(d.Outputs, CapturedOutput(o))
 	}
 }

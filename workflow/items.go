@@ -18,11 +18,11 @@ type ItemsRequest struct {
 
 // ItemList is the spec folders that were found, in the order of their paths.
 type ItemList struct {
-	Items []Summary `json:"items"`
+	Items []ItemSummary `json:"items"`
 }
 
-// Summary is where one spec folder stands.
-type Summary struct {
+// ItemSummary is where one spec folder stands.
+type ItemSummary struct {
 	Item   string          `json:"item"`
 	Title  string          `json:"title"`
 	Dir    string          `json:"dir"`
@@ -41,7 +41,7 @@ type Summary struct {
 // Items finds the spec folders of every layout, and judges each as Check does. It needs no
 // repository and no config.
 func (e *Engine) Items(ctx context.Context, req ItemsRequest) (*ItemList, error) {
-	summaries, err := eachFolder(ctx, e, req.Paths, func(f survey.Folder, _ int) Summary { return summaryOf(f) })
+	summaries, err := eachFolder(ctx, e, req.Paths, func(f survey.Folder, _ int) ItemSummary { return summaryOf(f) })
 	if err != nil {
 		return nil, publicError(err)
 	}
@@ -87,8 +87,8 @@ func readAnyway(tree *survey.Tree, dir string) survey.Folder {
 }
 
 // summaryOf copies what it takes from the documents, so that they can be freed.
-func summaryOf(f survey.Folder) Summary {
-	s := Summary{Item: folderID(f), Title: strings.Clone(f.Spec.Title), Dir: f.Shown(f.Dir), Layout: f.Spec.Layout, Findings: folderFindings(f)}
+func summaryOf(f survey.Folder) ItemSummary {
+	s := ItemSummary{Item: folderID(f), Title: strings.Clone(f.Spec.Title), Dir: f.Shown(f.Dir), Layout: f.Spec.Layout, Findings: folderFindings(f)}
 	s.Managed = f.Item != nil || f.Err != nil && f.Managed(f.Dir)
 	if it := f.Item; it != nil {
 		s.Title, s.Phase, s.Tier = it.State.Item.Title, string(it.Phase()), it.State.Assessment.Tier

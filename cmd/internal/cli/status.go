@@ -42,7 +42,7 @@ func (a *app) itemStatus(ctx context.Context) error {
 	status, err := a.engine().Status(ctx, workflow.ItemRequest{Item: a.item})
 	if refusal, ok := errors.AsType[*workflow.Error](err); ok && a.item != "" && refusal.Code != workflow.CodeUnmet {
 		if list, err := a.engine().Items(ctx, workflow.ItemsRequest{Paths: []string{a.item}}); err == nil && len(list.Items) == 1 && !list.Items[0].Managed {
-			return present(a, &list.Items[0], nil, func(*workflow.Summary) { a.printItems(list) })
+			return present(a, &list.Items[0], nil, func(*workflow.ItemSummary) { a.printItems(list) })
 		}
 	}
 	return present(a, status, err, a.printStatus)

@@ -39,7 +39,7 @@ func TestLayOut(t *testing.T) {
 func TestItemsHaveTheirOwnIDsInNaturalOrder(t *testing.T) {
 	var items []workflow.Dossier
 	for _, dir := range []string{"a/issue-10", "a/issue-9", "b/Issue 9", "c/board"} {
-		items = append(items, workflow.Dossier{Summary: workflow.Summary{Dir: dir, Item: dir[2:]}})
+		items = append(items, workflow.Dossier{ItemSummary: workflow.ItemSummary{Dir: dir, Item: dir[2:]}})
 	}
 	var got []string
 	for _, v := range viewsOf(items) {

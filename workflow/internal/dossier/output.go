@@ -11,7 +11,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/md"
 )
 
-// Output is workflow.Output, which describes its fields.
+// Output is workflow.CapturedOutput, which describes its fields.
 type Output struct {
 	Place, Run, Title, Command, Note, Text string
 	Outcome, Damage                        string

@@ -11,7 +11,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/logdoc"
 )
 
-// Event is workflow.Event, which describes its fields.
+// Event is workflow.TimelineEvent, which describes its fields.
 type Event struct {
 	When, Actor, Title, Detail string
 	Phase, Outcome             string
