@@ -44,7 +44,7 @@ func (s *shift) brief(past history) (string, error) {
 	if notes := s.it.State.Notes; len(notes) > 0 {
 		n := notes[len(notes)-1]
 		parts := slices.DeleteFunc([]string{n.Title, n.Did, n.Next, n.Blockers}, func(part string) bool { return part == "" })
-		fmt.Fprintf(&b, "The latest note: %s\n", tail(strings.Join(parts, "; "), maxOutput))
+		fmt.Fprintf(&b, "The latest note: %s\n", tail(strings.Join(parts, "; ")))
 	}
 	fmt.Fprintf(&b, "\n## To do: %s\n\n", s.assignment)
 	todo(&b)
@@ -115,7 +115,7 @@ func (s *shift) feedback(b *strings.Builder, past history) {
 	}
 	if done := s.it.State.Tasks[s.task.ID].Done; done != nil && done.Seq > past.last.Seq {
 		output, _ := fs.ReadFile(s.it.FS, path.Join(s.Dir, done.Data.Evidence.Path)) // the worker can run the test itself
-		fmt.Fprintf(b, "\n%s\n", indent(tail(string(output), maxOutput)))
+		fmt.Fprintf(b, "\n%s\n", indent(tail(string(output))))
 	}
 }
 

@@ -82,7 +82,7 @@ func (r *run) restoreLedger(ctx context.Context, w *item.Workspace) error {
 	return r.transact(ctx, w, func(tx *item.Tx) error {
 		const what = "The checkout's ledger was edited during a run, and was put back as it had been"
 		transcript := tx.Transcript("ledger", "An edited ledger", "Nothing in this edit counts.")
-		transcript.Section("Its end", "As it was found:", tail(tx.Redactor().String(string(found)), maxOutput))
+		transcript.Section("Its end", "As it was found:", tail(tx.Redactor().String(string(found))))
 		tx.Record(ledger.Noticed{What: what, Evidence: tx.Attach(transcript)})
 		r.Warn(what)
 		return nil

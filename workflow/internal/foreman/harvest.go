@@ -23,6 +23,8 @@ type harvest struct {
 	draft string
 	// statements are the events in its copy of the ledger that are an author's word in any case.
 	statements []ledger.Payload
+	// blockers is what one of its notes says that it needs of a human.
+	blockers string
 	// ignored names its other events. Overstepped is what a reviewer should hear of.
 	ignored, overstepped []string
 }
@@ -60,6 +62,9 @@ func (s *shift) gather(ctx context.Context) (h harvest, err error) {
 
 func (s *shift) sortEvents(h *harvest, events []ledger.Payload) {
 	for _, event := range events {
+		if note, ok := event.(*ledger.Noted); ok && gate.Says(note.Blockers) {
+			h.blockers = note.Blockers
+		}
 		if s.mayState(event) {
 			h.statements = append(h.statements, event)
 			continue

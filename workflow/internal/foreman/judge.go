@@ -2,7 +2,6 @@ package foreman
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -10,7 +9,6 @@ import (
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/phase"
-	"github.com/specgate/specgate/workflow/internal/repo"
 )
 
 const idle = "the worker changed nothing that counts"
@@ -29,14 +27,11 @@ func verdict(v ledger.Verdict, format string, args ...any) judgement {
 func (s *shift) judge(ctx context.Context, h harvest) error {
 	s.merging.Lock()
 	defer s.merging.Unlock()
-	j, err := s.merge(ctx, h.draft)
-	for errors.Is(err, repo.ErrHeadMoved) { // the user has committed meanwhile
-		j, err = s.merge(ctx, h.draft)
-	}
+	j, err := s.admit(ctx, h)
 	if err != nil {
 		return err
 	}
-	blockers, refusals, err := s.declare(ctx, h.statements, j.Verdict == ledger.Accepted)
+	refusals, err := s.declare(ctx, h.statements, j.Verdict == ledger.Accepted)
 	if err != nil {
 		return err
 	}
@@ -57,8 +52,8 @@ func (s *shift) judge(ctx context.Context, h harvest) error {
 	switch {
 	case j.Verdict == ledger.Held:
 		return &Stop{Message: fmt.Sprintf("the work on %s cannot be merged: %s", s.assignment, j.Reason), Human: true, Hint: "commit that or put it aside (the worker's work is kept)"}
-	case j.Verdict != ledger.Accepted && blockers != "":
-		return &Stop{Message: fmt.Sprintf("the worker on %s needs a human: %s", s.assignment, s.reason(blockers)), Human: true, Hint: "put the answer in the item's documents"}
+	case h.blockers != "":
+		return &Stop{Message: fmt.Sprintf("the worker on %s needs a human: %s", s.assignment, s.reason(h.blockers)), Human: true, Hint: "put the answer in the documents or in `specgate note`"}
 	case j.Verdict == ledger.Conflicted:
 		s.budget.refund(s.assignment)
 	}
@@ -68,99 +63,10 @@ func (s *shift) judge(ctx context.Context, h harvest) error {
 	return s.commit(ctx, "record task "+s.task.ID+" of")
 }
 
-// merge lays a draft on the branch's tip in the worktree, tests a task there, and only then moves the branch.
-func (s *shift) merge(ctx context.Context, draft string) (judgement, error) {
-	head, err := s.it.Repo.Head()
-	if err != nil {
-		return judgement{}, err
-	}
-	if head.Branch = s.Branch; draft == "" {
-		if s.task == nil {
-			return verdict(ledger.Accepted, ""), nil
-		}
-		return s.judgeIdle(ctx, head.Commit)
-	}
-	conflicts, err := s.bench.Merge(ctx, head.Commit, draft)
-	if err != nil || len(conflicts) > 0 {
-		return verdict(ledger.Conflicted, "%s changed on the branch meanwhile", gate.List(conflicts)), err
-	}
-	commit, err := s.bench.Commit(ctx, s.message())
-	if refused, ok := errors.AsType[*repo.Error](err); ok {
-		return verdict(ledger.Rejected, "%s", refused.Cause), nil
-	} else if err != nil {
-		return judgement{}, err
-	}
-	j := verdict(ledger.Accepted, "")
-	if s.task != nil {
-		if j.trial, err = s.try(ctx, commit); err != nil {
-			return j, err
-		}
-		if failure := j.trial.failure(); failure != "" {
-			j.Verdict, j.Reason = ledger.Rejected, failure
-			return j, nil
-		}
-	}
-	err = s.exclusively(ctx, func(w *item.Workspace) error {
-		if err := s.stillWanted(w); err != nil {
-			return err
-		}
-		return w.Repo.FastForward(head, commit)
-	})
-	if errors.Is(err, errDropped) {
-		return verdict(ledger.Rejected, "%v", err), nil
-	}
-	if held, ok := errors.AsType[*repo.Error](err); ok && errors.Is(err, repo.ErrInTheWay) {
-		return verdict(ledger.Held, "%s", held.Cause), nil
-	}
-	if commit != head.Commit {
-		j.Commit = commit
-	}
-	return j, err
-}
-
-var errDropped = errors.New("the task was dropped meanwhile")
-
-// stillWanted refuses work that the user has given up while the worker was at it.
-func (s *shift) stillWanted(w *item.Workspace) error {
-	l, _, err := item.ReadLedger(w.FS, s.Dir)
-	switch {
-	case err != nil:
-		return err
-	case s.task != nil && l.State.Tasks[s.task.ID] != nil && l.State.Tasks[s.task.ID].Dropped != "":
-		return errDropped
-	}
-	return stillOpen(l.State)
-}
-
-func (s *shift) message() string {
-	id, subject := s.it.State.Item.ID, ""
-	switch {
-	case s.task != nil:
-		subject = fmt.Sprintf("%s (%s, task %s)", clip(s.task.Title), id, s.task.ID)
-	case !s.code:
-		subject = fmt.Sprintf("docs(spec): write %s of %s", s.phase, id)
-	default:
-		subject = fmt.Sprintf("%s (%s, %s)", clip(s.it.State.Item.Title), id, s.phase)
-	}
-	return fmt.Sprintf("%s\n\nWritten by %s in attempt %d of specgate run.\n", s.reason(subject), s.Policy.Worker.Harness, s.number)
-}
-
-func clip(title string) string {
-	const most = 60
-	if letters := []rune(title); len(letters) > most {
-		return string(letters[:most]) + "…"
-	}
-	return title
-}
-
 // declare records the worker's statements. Of work that was not merged, only its notes are taken.
-func (s *shift) declare(ctx context.Context, statements []ledger.Payload, merged bool) (blockers string, refusals []string, err error) {
+func (s *shift) declare(ctx context.Context, statements []ledger.Payload, merged bool) (refusals []string, err error) {
 	for _, statement := range statements {
-		note, isNote := statement.(*ledger.Noted)
-		if isNote && gate.Says(note.Blockers) {
-			blockers = note.Blockers
-		}
-		if !isNote && !merged {
+		if _, isNote := statement.(*ledger.Noted); !isNote && !merged {
 			continue
 		}
 		err := s.exclusively(ctx, func(w *item.Workspace) error {
@@ -175,10 +81,10 @@ func (s *shift) declare(ctx context.Context, statements []ledger.Payload, merged
 			return err
 		})
 		if err != nil {
-			return "", nil, err
+			return nil, err
 		}
 	}
-	return blockers, refusals, nil
+	return refusals, nil
 }
 
 // weigh asks the gates whether a phase's work, now merged, has cleared what it was given.

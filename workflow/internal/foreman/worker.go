@@ -129,9 +129,9 @@ func (s *shift) account(tx *item.Tx, brief string, out dispatch.Outcome, h harve
 	transcript.Section("Brief", "What the worker was given:", hide(brief))
 	if failure != nil {
 		event.Failure = s.reason(failure.Error())
-		transcript.Section("Failure", md.Text(event.Failure), tail(hide(out.Stderr), maxOutput))
+		transcript.Section("Failure", md.Text(event.Failure), tail(hide(out.Stderr)))
 	} else {
-		transcript.Section("Answer", "The worker's own words, which count for nothing:", tail(hide(out.Text), maxOutput))
+		transcript.Section("Answer", "The worker's own words, which count for nothing:", tail(hide(out.Text)))
 	}
 	if len(h.ignored) > 0 {
 		transcript.Section("Its copy of the ledger", "These events of the worker's were not taken: "+md.Text(gate.List(h.ignored))+".", "")
@@ -157,9 +157,9 @@ func (s *shift) reasons(texts []string) []string {
 	return stored
 }
 
-func tail(text string, limit int) string {
-	if len(text) <= limit {
+func tail(text string) string {
+	if len(text) <= maxOutput {
 		return text
 	}
-	return "…" + strings.ToValidUTF8(text[len(text)-limit:], "")
+	return "…" + strings.ToValidUTF8(text[len(text)-maxOutput:], "")
 }

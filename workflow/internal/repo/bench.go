@@ -117,7 +117,10 @@ func (b *Bench) Commit(ctx context.Context, message string) (commit string, err 
 		link := filepath.Join(b.Dir, ".git")
 		os.RemoveAll(link)
 		if err = os.WriteFile(link, []byte("gitdir: "+b.repo.gitDir+"\n"), 0o666); err == nil {
-			_, err = b.repo.run(ctx, call{args: []string{"commit", "--quiet", "--cleanup=whitespace", "--file=-"}, stdin: message, asUser: true})
+			_, err = b.repo.run(ctx, call{
+				args: []string{"commit", "--quiet", "--cleanup=whitespace", "--file=-"}, stdin: message, asUser: true,
+				config: []string{"maintenance.auto=false"}, // it would outlive the folder
+			})
 		}
 	}
 	if err != nil {

@@ -19,6 +19,8 @@ func (r *Repo) TempWorktree(ctx context.Context, commit string) (dir string, rem
 	if err != nil {
 		return "", nil, err
 	}
+	done := r.lockWorktrees()
+	defer done()
 	r.pruneWorktrees()
 	home, err := os.MkdirTemp("", worktreePrefix)
 	if err != nil {
@@ -31,7 +33,9 @@ func (r *Repo) TempWorktree(ctx context.Context, commit string) (dir string, rem
 	inUse := flock.New(filepath.Join(home, "in-use"))
 	name := filepath.Base(home)
 	remove = func() {
+		done := r.lockWorktrees()
 		os.RemoveAll(filepath.Join(r.commonDir, "worktrees", name))
+		done()
 		inUse.Close()
 		removeTree(home)
 	}
@@ -43,10 +47,22 @@ func (r *Repo) TempWorktree(ctx context.Context, commit string) (dir string, rem
 		})
 	}
 	if err != nil {
+		done()
 		remove()
 		return "", nil, err
 	}
 	return dir, remove, nil
+}
+
+// lockWorktrees takes turns at the list of worktrees: `git worktree add` reads all of it, and fails on
+// an entry that is half made or half removed. done may be called twice.
+func (r *Repo) lockWorktrees() (done func()) {
+	folder := filepath.Join(r.commonDir, "specgate")
+	turn := flock.New(filepath.Join(folder, "worktrees"), flock.SetPermissions(0o666))
+	if os.MkdirAll(folder, 0o777) == nil {
+		_ = turn.Lock() // where that cannot be written, git says so next
+	}
+	return func() { turn.Close() }
 }
 
 func noTempFolder(err error) error {
