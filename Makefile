@@ -1,7 +1,7 @@
 .PHONY: build test lint
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o bin/specgate ./cmd/specgate
+	CGO_ENABLED=0 go build -trimpath -buildvcs=auto -o bin/specgate ./cmd/specgate
 
 test:
 	go vet ./...
@@ -35,3 +35,15 @@ torture:
 	go test ./cmd/specgate -count=1 -timeout=0 -v -run 'TestNoPathToComplete' -rapid.checks=100 -rapid.seed=$(or $(SEED),1)
 	disk=$$(mktemp -d) && trap 'rmdir "$$disk"' EXIT && unshare --map-root-user --mount sh -ec \
 		'mount -t tmpfs -o size=4m none "$$0"; go test ./cmd/specgate -count=1 -v -run TestFullDisk -small-disk="$$0"' "$$disk"
+
+.PHONY: dist test-install bench
+dist:
+	rm -rf dist
+	go run ./cmd/internal/dist
+
+test-install:
+	go test -tags install -count=1 -timeout 30m -v ./cmd/internal/dist
+
+# BENCH takes the tool's flags, such as BENCH='-only files -corpus ../corpus'.
+bench: build
+	go run ./cmd/internal/bench $(BENCH)

@@ -17,6 +17,9 @@ type CheckRequest struct {
 	// Base checks the branch as a pull request into that ref, and Rerun also runs its tests again.
 	Base  string
 	Rerun bool
+	// InProgress is for a commit hook. Of an item it reports only damage to the engine's own files,
+	// and it passes over the Paths that lie in no spec folder.
+	InProgress bool
 }
 
 // CheckResult is what a check found. Its Code is CodeOK unless a finding is an error.
@@ -33,6 +36,9 @@ type CheckResult struct {
 func (e *Engine) Check(ctx context.Context, req CheckRequest) (*CheckResult, error) {
 	if req.Rerun && req.Base == "" {
 		return nil, refuse(CodeUsage, "add --base REF, the branch that the pull request goes into", "--rerun needs a base to take the policy from")
+	}
+	if req.InProgress {
+		return e.checkInProgress(req)
 	}
 	if !req.All && len(req.Paths) == 0 {
 		return e.checkBranch(ctx, req)

@@ -40,6 +40,7 @@ manage is held to the structural rules only: cycles, dangling references and the
 	flags.BoolVar(&req.All, "all", false, "check every spec folder in the repository, of every layout")
 	flags.StringVar(&req.Base, "base", "", "check the branch as a pull request into `REF`, under that branch's policy")
 	flags.BoolVar(&req.Rerun, "rerun", false, "with --base, run the tests again")
+	flags.BoolVar(&req.InProgress, "in-progress", false, "for a commit hook: let unfinished work by, and paths that lie in no spec folder")
 	flags.StringVar(&format, "format", "text", "text, github for annotations in GitHub Actions, or sarif")
 	return cmd
 }

@@ -89,6 +89,7 @@ Exit codes: 0 fine; 1 a gate is unmet or a test failed; 2 usage or configuration
 	flags.StringVarP(&a.dir, "directory", "C", ".", "run as if started in `DIR`")
 	flags.StringVar(&a.item, "item", "", "the work item's `ID` (default: the current branch's)")
 	flags.BoolVar(&a.json, "json", false, "print one JSON object, errors included")
+	a.addVersion(root)
 	for _, group := range a.groups() {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, cmd := range group.commands {

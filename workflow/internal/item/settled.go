@@ -19,3 +19,6 @@ func (it *Item) Unsettled() bool {
 	current, _ := fs.ReadFile(it.FS, name)
 	return ledger.Hash(committed) != ledger.Hash(current)
 }
+
+// IsDamage reports whether a rule's findings mean that one of the engine's files was edited or removed.
+func IsDamage(rule string) bool { return rule == ruleLogEdited || rule == ruleEvidence }

@@ -49,6 +49,8 @@ func Open(dir string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Even a command that only reads clears the locks of a killed one, or git itself would stay blocked.
+	r.Recover()
 	root, err := os.OpenRoot(r.Root())
 	if err != nil {
 		return nil, err
@@ -92,10 +94,8 @@ func (w *Workspace) DefaultBase() (string, error) {
 	return w.Repo.DefaultBase()
 }
 
-// Writable refuses while git is in the middle of something. It first finishes any commit of the
-// engine's own that a kill cut short.
+// Writable refuses while git is in the middle of something.
 func (w *Workspace) Writable() error {
-	w.Repo.Recover()
 	switch operation := w.Repo.Operation(); operation {
 	case "":
 		return nil
