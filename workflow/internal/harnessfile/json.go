@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -22,7 +23,8 @@ const (
 
 const byteOrderMark = "\uFEFF"
 
-// Document is a JSON object that is edited by byte range. A path is a list of keys from its top.
+// Document is a JSON object that is edited by byte range. A path is a list of keys from its top, with
+// an index in digits for the item of an array.
 type Document struct {
 	text []byte
 	root hujson.Value
@@ -93,6 +95,12 @@ func (d *Document) odd(v *hujson.Value, path []string, fault string) error {
 func (d *Document) find(path []string) (v *hujson.Value, missing []string, err error) {
 	v = &d.root
 	for depth, key := range path {
+		if array, ok := v.Value.(*hujson.Array); ok {
+			if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(array.Elements) {
+				v = &array.Elements[i]
+				continue
+			}
+		}
 		object, ok := v.Value.(*hujson.Object)
 		if !ok {
 			return nil, nil, d.odd(v, path[:depth], "is not an object")
@@ -182,34 +190,28 @@ func (d *Document) array(path []string) (*hujson.Value, []hujson.Value, error) {
 	return v, array.Elements, nil
 }
 
-// Remove deletes the key at path, and then each object that this leaves empty.
+// Remove deletes the value at path, and then each object or array that this leaves empty.
 func (d *Document) Remove(path ...string) error {
 	if _, missing, err := d.find(path); err != nil || len(missing) > 0 || len(path) == 0 {
 		return err
 	}
 	above, key := path[:len(path)-1], path[len(path)-1]
 	parent, _, _ := d.find(above)
-	return d.removeChild(parent, slices.IndexFunc(parent.Value.(*hujson.Object).Members, named(key)), above)
-}
-
-// RemoveElement deletes item i of the array at path, and then each container that this leaves empty.
-func (d *Document) RemoveElement(i int, path ...string) error {
-	v, elements, err := d.array(path)
-	if err != nil || i >= len(elements) {
-		return err
+	i, _ := strconv.Atoi(key) // find has checked it, if parent is an array
+	if object, ok := parent.Value.(*hujson.Object); ok {
+		i = slices.IndexFunc(object.Members, named(key))
 	}
-	return d.removeChild(v, i, path)
-}
-
-func (d *Document) removeChild(parent *hujson.Value, i int, path []string) error {
 	if err := d.load(d.removed(parent, i)); err != nil {
 		return err
 	}
-	if parent, _, _ = d.find(path); parent.EndOffset-parent.StartOffset == len("{}") {
-		return d.Remove(path...)
+	if parent, _, _ = d.find(above); parent.EndOffset-parent.StartOffset == len("{}") {
+		return d.Remove(above...)
 	}
 	return nil
 }
+
+// Len is the number of keys at the top.
+func (d *Document) Len() int { return len(d.children(&d.root)) }
 
 func encode(value any) ([]byte, error) {
 	var b bytes.Buffer

@@ -99,9 +99,10 @@ func (d *Document) indentUnit() string {
 	return "  "
 }
 
-func (d *Document) newline() string { return newlineOf(d.text) }
+func (d *Document) newline() string { return Newline(d.text) }
 
-func newlineOf(text []byte) string {
+// Newline is the line end that a file uses.
+func Newline(text []byte) string {
 	if bytes.Contains(text, []byte("\r\n")) {
 		return "\r\n"
 	}
