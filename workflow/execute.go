@@ -82,8 +82,16 @@ func (e *Engine) executeAt(ctx context.Context, at site, dir string, j job) (exe
 	return execution{output: r.Output, Run: ledger.Run{
 		Name: j.name, Command: command, Key: ledger.Key(j.command),
 		Outcome: r.Outcome, ExitCode: r.ExitCode, Millis: r.Duration.Milliseconds(),
-		Format: r.Format, Passed: r.Passed, Failed: r.Failed, Skipped: r.Skipped,
+		Format: r.Format, Passed: r.Passed, Failed: r.Failed, Skipped: r.Skipped, Tail: tailOf(r),
 	}}, err
+}
+
+func tailOf(r runner.Result) string {
+	const size = 2 << 10
+	if r.Outcome == runner.Pass {
+		return ""
+	}
+	return strings.ToValidUTF8(strings.TrimSpace(r.Output[max(0, len(r.Output)-size):]), "")
 }
 
 // executeAll runs jobs in the checkout, a command that several share once. A command that does not
@@ -118,6 +126,6 @@ func publicRun(it *item.Item, run ledger.Run) TestRun {
 	file, _, _ := strings.Cut(run.Link, "#")
 	return TestRun{
 		Name: run.Name, Command: run.Command, Outcome: string(run.Outcome), Seconds: float64(run.Millis) / 1000,
-		Passed: run.Passed, Failed: run.Failed, Skipped: run.Skipped, Evidence: path.Join(it.Dir, file),
+		Passed: run.Passed, Failed: run.Failed, Skipped: run.Skipped, Evidence: path.Join(it.Dir, file), Output: run.Tail,
 	}
 }

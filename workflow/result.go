@@ -53,6 +53,8 @@ type TestRun struct {
 	Proved   bool   `json:"proved,omitempty"`
 	Doubt    string `json:"doubt,omitempty"`
 	Evidence string `json:"evidence"`
+	// Output is the end of what a run that did not pass printed, redacted. The evidence has more.
+	Output string `json:"output,omitempty"`
 }
 
 func publicFindings(findings []gate.Finding) []Finding {

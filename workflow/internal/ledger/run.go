@@ -23,6 +23,8 @@ type Run struct {
 	Skipped int    `json:"skipped,omitempty"`
 	// Link leads to the output: an evidence file and an anchor in it.
 	Link string `json:"link"`
+	// Tail is for whoever asked for the run. Only the evidence file stores output.
+	Tail string `json:"-"`
 }
 
 // Key identifies a command's text.
