@@ -38,6 +38,7 @@ func (e *Engine) Doctor(ctx context.Context) (*Diagnosis, error) {
 	doc.harnesses(ctx, e.harnessNames())
 	if w != nil {
 		doc.agents(ctx, w)
+		doc.rails(w)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, publicError(err)

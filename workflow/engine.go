@@ -38,6 +38,9 @@ type Options struct {
 	Confirm func(ctx context.Context, question string) (bool, error)
 	// Harnesses are added to the built-in ones, and replace any of the same name.
 	Harnesses []adapters.Harness
+	// Agent names the program that the engine acts for, where the environment does not tell. What it
+	// does is recorded under that name, and it can give no approval.
+	Agent string
 }
 
 // Engine performs operations on the repository that holds a folder. It keeps no state between
@@ -135,7 +138,7 @@ func (e *Engine) harnessAround() string {
 	if os.Getenv(childMarker) != "" {
 		return "a command that specgate ran"
 	}
-	return ""
+	return e.options.Agent
 }
 
 // actor names who is acting: the harness if there is one, else git's user.

@@ -62,6 +62,9 @@ func Run(ctx context.Context, args []string, streams Streams) int {
 			refusal = usage(fmt.Sprintf("run `%s --help`", cmd.CommandPath()), "%v", err)
 			a.json = a.json || slices.Contains(args, "--json")
 		}
+		if isHook(cmd, args) {
+			refusal.Code = workflow.CodeUnmet // a harness takes status 2 for a refusal
+		}
 		a.fail(refusal)
 	}
 	return int(a.code)

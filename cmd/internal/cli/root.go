@@ -56,9 +56,12 @@ func (a *app) groups() []commandGroup {
 			a.prCommand(),
 			a.harnessCommand(),
 			a.modelsCommand(),
+			a.hookCommand(),
+			a.mcpCommand(),
 		}},
 		{"Setting up", []*cobra.Command{
 			a.initCommand(),
+			a.installCommand(),
 			a.templateCommand(),
 			a.doctorCommand(),
 			a.demoCommand(),

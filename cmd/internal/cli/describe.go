@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/specgate/specgate/cmd/internal/term"
+	"github.com/specgate/specgate/workflow"
+)
+
+// describe returns what would have been printed, so that the hooks and the MCP tools use the command
+// line's own words.
+func describe(show func(*app)) string {
+	var text strings.Builder
+	printer := term.NewPrinter(&text)
+	show(&app{out: printer, log: printer, gutter: &term.Gutter{Out: &text}})
+	return text.String()
+}
+
+func describeStatus(s *workflow.Status) string {
+	return describe(func(a *app) { a.printNext(s, shortList) })
+}
+
+func describeResult(r *workflow.Result) string {
+	return describe(func(a *app) {
+		for _, run := range r.Runs {
+			if run.Output != "" {
+				a.out.Printf("The output of %s ended with:", run.Name)
+				_, _ = a.gutter.Write([]byte(run.Output + "\n")) // it goes to memory
+			}
+		}
+		_ = a.resultWith(r, nil, func(s *workflow.Status) { a.printNext(s, shortList) }) // it fails only when given an error
+	})
+}
+
+func describeError(err *workflow.Error) string {
+	return describe(func(a *app) { a.fail(err) })
+}

@@ -1,0 +1,58 @@
+package mcp
+
+import (
+	"context"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/specgate/specgate/workflow"
+)
+
+// addTools offers each tool under the name of its command, since that is what `next` speaks of.
+func (s Server) addTools(server *sdk.Server) {
+	sdk.AddTool(server, &sdk.Tool{
+		Name:        "next",
+		Description: "Say which phase the work item is in, what is unmet and where, and what to do next. Changes nothing.",
+		InputSchema: inputSchema[target](),
+		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
+	}, s.next)
+	addTool[newArgs](s, server, "new", "Start a work item on a branch of its own.")
+	addTool[selectArgs](s, server, "select", "Choose the item's risk tier, and the phases that it skips or adds.")
+	addTool[advanceArgs](s, server, "advance", "Go through every gate that holds, and commit the item's files.")
+	addTool[taskArgs](s, server, "task", "Run a task's test and record the result, or drop the task.")
+	addTool[verifyArgs](s, server, "verify", "Run the testing plan and the repository's checks on the current code. Can take minutes.")
+	addTool[reviewArgs](s, server, "review", "Have the critics review (can take minutes), or record your own self or security review.")
+	addTool[findingArgs](s, server, "finding", "Close a finding that a review raised.")
+	addTool[capabilityArgs](s, server, "capability", "Record which capability doc the item changes, or that it changes none.")
+	addTool[docsArgs](s, server, "docs", "Record what changed in the user documentation, or why nothing had to.")
+	addTool[noteArgs](s, server, "note", "Add a progress entry to the log, labelled as your word.")
+}
+
+func (s Server) next(ctx context.Context, req *sdk.CallToolRequest, args target) (*sdk.CallToolResult, *workflow.Status, error) {
+	c, end := s.begin(ctx, req)
+	defer end()
+	status, err := c.Status(ctx, workflow.ItemRequest{Item: c.itemOr(args)})
+	if err != nil {
+		return nil, nil, s.explain(err)
+	}
+	return &sdk.CallToolResult{Content: text(s.DescribeStatus(status))}, status, nil
+}
+
+// operation is a tool's arguments, which know the engine's method that they are for.
+type operation interface {
+	perform(call) (*workflow.Result, error)
+}
+
+// addTool offers an operation that changes an item. An unmet gate or a failed test is an error too.
+func addTool[Args operation](s Server, server *sdk.Server, name, description string) {
+	tool := &sdk.Tool{Name: name, Description: description, InputSchema: inputSchema[Args]()}
+	sdk.AddTool(server, tool, func(ctx context.Context, req *sdk.CallToolRequest, args Args) (*sdk.CallToolResult, *workflow.Result, error) {
+		c, end := s.begin(ctx, req)
+		defer end()
+		result, err := args.perform(c)
+		if err != nil {
+			return nil, nil, s.explain(err)
+		}
+		return &sdk.CallToolResult{Content: text(s.DescribeResult(result)), IsError: result.Code != workflow.CodeOK}, result, nil
+	})
+}
