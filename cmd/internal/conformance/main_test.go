@@ -90,7 +90,7 @@ func enterNamespace() error {
 }
 
 func install(cache string) error {
-	var pins []string
+	pins := []string{mcpClient}
 	for _, s := range subjects {
 		pins = append(pins, s.npm+"@"+s.Profile().Version)
 	}

@@ -2,7 +2,10 @@
 
 package conformance
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Each function here writes a reply as one vendor's server-sent events, with 100 tokens in and 20 out.
 
@@ -25,8 +28,15 @@ func anthropicEvents(t turn, r reply) []string {
 
 func responsesEvents(t turn, r reply) []string {
 	item := `{"type":"message","role":"assistant","id":"msg_1","content":[{"type":"output_text","text":` + quote(r.text) + `}]}`
-	if r.tool != "" {
-		item = fmt.Sprintf(`{"type":"function_call","call_id":"call_%d","name":%q,"arguments":%s}`, t.step, r.tool, quote(r.input))
+	if r.tool == "apply_patch" {
+		item = fmt.Sprintf(`{"type":"custom_tool_call","call_id":"call_%d","name":%q,"input":%s}`, t.step, r.tool, quote(r.input))
+	} else if r.tool != "" {
+		// An MCP tool is written NAMESPACE.NAME.
+		name := `"name":` + quote(r.tool)
+		if namespace, tool, ok := strings.Cut(r.tool, "."); ok {
+			name = `"namespace":` + quote(namespace) + `,"name":` + quote(tool)
+		}
+		item = fmt.Sprintf(`{"type":"function_call","call_id":"call_%d",%s,"arguments":%s}`, t.step, name, quote(r.input))
 	}
 	return []string{
 		`{"type":"response.created","response":{"id":"resp_1"}}`,

@@ -64,7 +64,7 @@ func newStandIn(t *testing.T, play script) *standIn {
 	s := &standIn{play: play}
 	mux := http.NewServeMux()
 	mux.Handle("POST /v1/messages", s.speak(`"type":"tool_result"`, anthropicEvents))
-	mux.Handle("POST /v1/responses", s.speak(`"type":"function_call_output"`, responsesEvents))
+	mux.Handle("POST /v1/responses", s.speak(`_call_output"`, responsesEvents))
 	mux.Handle("POST /v1beta/models/{call}", s.speak(`"functionResponse":`, geminiEvents))
 	mux.Handle("POST /v1/chat/completions", s.speak(`"role":"tool"`, chatEvents))
 	s.Server = httptest.NewServer(mux)
