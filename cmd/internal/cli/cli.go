@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -41,6 +42,9 @@ type app struct {
 // Main runs the process's command line, and returns its exit code. The first Ctrl-C ends whatever is
 // running and records nothing of it; a second ends the process.
 func Main() int {
+	// Pages that are never touched cost nothing, and put off the collector until a command is large.
+	ballast := make([]byte, 16<<20)
+	defer runtime.KeepAlive(ballast)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	context.AfterFunc(ctx, stop)

@@ -56,7 +56,7 @@ func (w *Workspace) Load(dir string, options Options) (*Item, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !options.DocumentsOnly && w.Repo.Operation() == "" {
+	if !options.DocumentsOnly && !w.Repo.StartsWith(data, head.Commit, path.Join(dir, ledger.FileName)) && w.Repo.Operation() == "" {
 		if l, err = checkCommitted(w.Repo.FS(head.Commit), dir, l, data); err != nil {
 			return nil, err
 		}
@@ -102,7 +102,9 @@ func checkCommitted(head fs.FS, dir string, l *ledger.Ledger, data []byte) (*led
 func (w *Workspace) assemble(dir string, l *ledger.Ledger, head repo.Head, options Options) (*Item, error) {
 	it := &Item{Workspace: w, Ledger: l, Head: head, options: options}
 	it.facts = gate.Snapshot{Dir: dir, State: l.State, Policy: w.Local, Untrusting: options.Untrusting}
+	documents := sync.OnceValues(func() (*specdocs.Spec, error) { return specdocs.Read(w.FS, dir) })
 	if !options.DocumentsOnly && (!l.State.Phase.Ended() || options.Thaw) {
+		go documents() //nolint:errcheck // parsed while git is asked; the call below has the result
 		if err := it.readPolicy(); err != nil {
 			return nil, err
 		}
@@ -110,11 +112,12 @@ func (w *Workspace) assemble(dir string, l *ledger.Ledger, head repo.Head, optio
 			return nil, err
 		}
 	}
-	return it, it.readSpec()
+	return it, it.takeSpec(documents())
 }
 
-func (it *Item) readSpec() error {
-	spec, err := specdocs.Read(it.FS, it.facts.Dir)
+func (it *Item) readSpec() error { return it.takeSpec(specdocs.Read(it.FS, it.facts.Dir)) }
+
+func (it *Item) takeSpec(spec *specdocs.Spec, err error) error {
 	if errors.Is(err, fs.ErrNotExist) && it.Ledger.Pending() {
 		spec, err = &specdocs.Spec{Dir: it.facts.Dir}, nil
 	}

@@ -64,7 +64,10 @@ func Hash(text []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-func linePrefix(id string) string { return fmt.Sprintf(`{"v":%d,"id":"%s",`, version, id) }
+// lineStart opens each line of this version.
+const lineStart = `{"v":1,"id":"`
+
+func linePrefix(id string) string { return lineStart + id + `",` }
 
 // encode returns the event's line and its id, which is the hash of the bytes that follow the id.
 func (b body) encode() (text []byte, id string, err error) {

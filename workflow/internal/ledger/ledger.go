@@ -34,22 +34,18 @@ func (l *Ledger) Add(at time.Time, actor string, p Payload) error {
 	}
 	// Folding what was encoded, and not p, gives exactly the state that a later reader will have.
 	event := body{At: at.UTC().Truncate(time.Second), Type: p.Type(), Actor: actor, Data: data}
-	if err := l.fold(event); err != nil {
+	if p, err = event.payload(); err != nil {
 		return err
 	}
+	l.fold(event, p)
 	l.pending = append(l.pending, event)
 	return nil
 }
 
-func (l *Ledger) fold(event body) error {
-	p, err := event.payload()
-	if err != nil {
-		return err
-	}
+func (l *Ledger) fold(event body, p Payload) {
 	l.State.Events++
 	l.State.Updated = event.At
 	p.apply(l.State, Meta{Seq: l.State.Events, At: event.At, Actor: event.Actor})
-	return nil
 }
 
 // Pending reports whether there are events to flush.

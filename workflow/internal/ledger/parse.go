@@ -26,6 +26,24 @@ const (
 // Parse checks a ledger's chain and folds it. A last line that a crash cut short is left in Torn.
 func Parse(path string, data []byte) (*Ledger, error) {
 	l := New()
+	entries := l.cut(data)
+	decodeAll(entries)
+	l.State.ids = make([]string, 0, len(entries))
+	for i := range entries {
+		if err := l.read(&entries[i]); err != nil {
+			err.Path, err.Line = path, entries[i].number
+			return nil, err
+		}
+	}
+	if l.State.Events == 0 {
+		return nil, &Error{Path: path, Line: 1, Message: "the ledger is empty", Hint: restoreHint}
+	}
+	return l, nil
+}
+
+// cut returns the whole lines that are not blank, and notes where the next event goes.
+func (l *Ledger) cut(data []byte) []entry {
+	entries := make([]entry, 0, min(bytes.Count(data, []byte("\n")), len(data)/100)+1)
 	rest := data
 	for number := 1; len(rest) > 0; number++ {
 		text, after, ended := bytes.Cut(rest, []byte("\n"))
@@ -35,19 +53,16 @@ func Parse(path string, data []byte) (*Ledger, error) {
 			break
 		}
 		if len(bytes.TrimSpace(text)) > 0 {
-			if err := l.read(text); err != nil {
-				err.Path, err.Line = path, number
-				return nil, err
-			}
+			entries = append(entries, entry{text: text, number: number})
 		}
 		if l.size, rest = int64(len(data)-len(after)), after; !ended {
 			l.gap = []byte("\n")
 		}
+		if len(entries) > 0 && entries[len(entries)-1].text[0] != '{' {
+			break // that line is refused, so a file of rubbish need not be held
+		}
 	}
-	if l.State.Events == 0 {
-		return nil, &Error{Path: path, Line: 1, Message: "the ledger is empty", Hint: restoreHint}
-	}
-	return l, nil
+	return entries
 }
 
 // torn recognises the start of an event with no end. An editor may since have added the newline.
@@ -62,20 +77,9 @@ func conflictMarker(text []byte) bool {
 	return len(text) >= 7 && bytes.IndexByte([]byte("<=>|"), text[0]) >= 0 && bytes.Count(text[:7], text[:1]) == 7
 }
 
-func (l *Ledger) read(text []byte) *Error {
-	if conflictMarker(text) {
-		return &Error{Message: "the ledger has merge conflict markers", Hint: forkHint}
-	}
-	var event line
-	err := json.Unmarshal(text, &event)
-	if event.V > version {
-		return &Error{Message: fmt.Sprintf("the ledger has format %d, and this specgate reads up to %d", event.V, version), Hint: upgradeHint}
-	}
-	if err != nil {
-		return &Error{Message: "the ledger has a line that is not an event", Hint: restoreHint}
-	}
-	if hashed, ok := bytes.CutPrefix(text, []byte(linePrefix(event.ID))); !ok || Hash(hashed) != event.ID {
-		return &Error{Message: "the ledger was edited: this event does not match its hash", Hint: restoreHint}
+func (l *Ledger) read(event *entry) *Error {
+	if event.fault != nil {
+		return event.fault
 	}
 	if event.Prev != l.State.Head() {
 		if l.State.seqOf(event.Prev) > 0 {
@@ -86,9 +90,10 @@ func (l *Ledger) read(text []byte) *Error {
 	if (event.Type == Created{}.Type()) != (l.State.Events == 0) {
 		return &Error{Message: "the ledger must have one `created` event, on its first line", Hint: restoreHint}
 	}
-	if err := l.fold(event.body); err != nil {
-		return &Error{Message: "the ledger " + err.Error(), Hint: upgradeHint}
+	if event.unreadable != nil {
+		return &Error{Message: "the ledger " + event.unreadable.Error(), Hint: upgradeHint}
 	}
+	l.fold(event.body, event.payload)
 	l.State.ids = append(l.State.ids, event.ID)
 	if event.Log != "" {
 		l.Seals = append(l.Seals, event.Log)

@@ -20,7 +20,9 @@ var (
 
 // FS returns a commit's files. Symbolic links are followed inside the commit, and a submodule is an
 // empty folder. An unknown commit is an error of each read, and never fs.ErrNotExist.
-func (r *Repo) FS(commit string) fs.FS {
+func (r *Repo) FS(commit string) fs.FS { return r.filesOf(commit) }
+
+func (r *Repo) filesOf(commit string) *commitFS {
 	return &commitFS{repo: r, root: sync.OnceValues(func() (oid, error) { return r.rootTree(commit) })}
 }
 

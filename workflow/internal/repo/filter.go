@@ -2,7 +2,6 @@ package repo
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -109,7 +108,7 @@ func (r *Repo) storeAside(files []file, visit func(file, blob)) error {
 
 func (s *objectStore) readBlob(id oid) (blob, error) {
 	object, err := s.read(id, hugeSize)
-	if errors.Is(err, errTooLarge) {
+	if isTooLarge(err) {
 		return blob{binary: true, huge: true}, nil
 	}
 	return newBlob(object.data), err

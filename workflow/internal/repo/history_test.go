@@ -158,3 +158,15 @@ func TestFS(t *testing.T) {
 	_, err = fs.ReadFile(c.open().FS(strings.Repeat("1", 40)), "src.txt")
 	equal(t, "an unknown commit is not an absent file", err != nil && !errors.Is(err, fs.ErrNotExist), true)
 }
+
+func TestStartsWith(t *testing.T) {
+	t.Parallel()
+	c := tangle(t, 60)
+	c.Git("repack", "-adfq")
+	text := []byte(c.Git("show", "c55:file") + "\n")
+	for commit, want := range map[string]bool{"c1": true, "c54": true, "c55": true, "c56": false} {
+		equal(t, commit, c.open().StartsWith(text, commit, "file"), want)
+	}
+	equal(t, "edited", c.open().StartsWith(append([]byte("L"), text[1:]...), "c54", "file"), false)
+	equal(t, "absent", c.open().StartsWith(text, "c54", "none"), false)
+}

@@ -114,7 +114,7 @@ func (s *objectStore) unpack(at packPosition, limit, depth int) (gitObject, erro
 	// A delta opens with the size of its base and the size of its result.
 	_, n := binary.Uvarint(entry.data)
 	if size, _ := binary.Uvarint(entry.data[max(n, 0):]); size > uint64(limit) {
-		return gitObject{}, errTooLarge
+		return gitObject{}, tooLarge(size)
 	}
 	baseAt := packPosition{at.pack, entry.base}
 	base, err := s.unpack(baseAt, noLimit, depth+1)

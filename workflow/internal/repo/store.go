@@ -23,7 +23,14 @@ const (
 	cacheBudget = 16 << 20
 )
 
-var errTooLarge = errors.New("the object is too large to load")
+// tooLarge is the size of an object that was not loaded.
+type tooLarge uint64
+
+func (size tooLarge) Error() string {
+	return "an object of " + strconv.FormatUint(uint64(size), 10) + " bytes is too large to load"
+}
+
+func isTooLarge(err error) bool { return errors.As(err, new(tooLarge)) }
 
 // gitObject is a commit, tree, blob or tag. Its data is shared, and must not be changed.
 type gitObject struct {
@@ -57,7 +64,7 @@ func newObjectStore(dir string, idSize int, fallback func(oid) (gitObject, error
 	}
 }
 
-// read returns errTooLarge for an object of more than limit bytes.
+// read fails with tooLarge for an object of more than limit bytes.
 func (s *objectStore) read(id oid, limit int) (gitObject, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -65,7 +72,7 @@ func (s *objectStore) read(id oid, limit int) (gitObject, error) {
 	if !ok {
 		var err error
 		object, err = s.find(id, limit)
-		if err != nil && !errors.Is(err, errTooLarge) && s.fallback != nil {
+		if err != nil && !isTooLarge(err) && s.fallback != nil {
 			object, err = s.fallback(id)
 		}
 		if err != nil {
@@ -75,7 +82,7 @@ func (s *objectStore) read(id oid, limit int) (gitObject, error) {
 		s.byID[id] = object
 	}
 	if len(object.data) > limit {
-		return gitObject{}, errTooLarge
+		return gitObject{}, tooLarge(len(object.data))
 	}
 	return object, nil
 }
@@ -163,7 +170,7 @@ func (s *objectStore) startInflating() (err error) {
 // readExactly reads on to the end of the stream, where zlib verifies its checksum.
 func readExactly(stream io.Reader, size uint64, limit int) ([]byte, error) {
 	if size > uint64(limit) {
-		return nil, errTooLarge
+		return nil, tooLarge(size)
 	}
 	data := make([]byte, size)
 	if _, err := io.ReadFull(stream, data); err != nil {
