@@ -11,6 +11,9 @@ import (
 	"time"
 
 	"github.com/specgate/specgate/adapters"
+	"github.com/specgate/specgate/adapters/codex"
+	"github.com/specgate/specgate/adapters/cursor"
+	"github.com/specgate/specgate/adapters/opencode"
 )
 
 // damaged returns a sound stream broken in every simple way.
@@ -147,6 +150,29 @@ func TestTheModelInEffectIsTheOneThatAnswered(t *testing.T) {
 	} {
 		if _, result, err := (fake{stdout: stdout}).run(t, name, adapters.Request{}); err != nil || result.Model != "other" {
 			t.Errorf("%s: %q, %v", name, result.Model, err)
+		}
+	}
+}
+
+func TestCursorLetsACleanEventFollowItsResult(t *testing.T) {
+	for event, fine := range map[string]bool{
+		`{"type":"system","subtype":"shutdown","error":null}`: true,
+		`{"type":"system","subtype":"shutdown","error":"x"}`:  false,
+		`{"type":"tool_call"}`:                                false,
+	} {
+		_, _, err := fake{stdout: lines(sound["cursor"]...) + event}.run(t, "cursor", adapters.Request{})
+		if (err == nil) != fine {
+			t.Errorf("after %s: %v", event, err)
+		}
+	}
+}
+
+// A list that was wrongly read would leave the requested model out, and so change it.
+func TestAnEventStreamIsNoListOfModels(t *testing.T) {
+	output := lines(`{"type":"text","part":{"text":"src/a.go"}}`, "https://example.com/login")
+	for _, h := range []adapters.Harness{codex.New(), cursor.New(), opencode.New()} {
+		if ids, err := h.(adapters.Catalog).ParseModels([]byte(output)); err == nil {
+			t.Errorf("%s lists %q", h.Profile().Name, ids)
 		}
 	}
 }

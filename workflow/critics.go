@@ -46,6 +46,7 @@ func (e *Engine) askCritics(ctx context.Context, tx *item.Tx, round *ledger.Revi
 	for _, file := range changed {
 		f := gate.ChangedByRun(file, "specgate review "+string(round.Kind))
 		f.Phase = tx.Phase()
+		f.Hint = "see what changed in " + gate.Quote(file) + " and undo it unless it is your own edit; if a critic has to write it, ignore it or list it under `artifacts`; then run `" + f.Command + "`"
 		result.own = append(result.own, f)
 	}
 	return reports, nil

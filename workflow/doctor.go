@@ -112,7 +112,7 @@ func (d *doctor) harnesses(ctx context.Context, names []string) {
 			err = refuse(CodeEnvironment, profile.Install, "%s is not installed", profile.Program)
 		case err != nil:
 			// It is an error only for the critic or the worker that needs it.
-			d.warn(subject, err.Error(), cmp.Or(publicError(err).Hint, "mend it, or install it again: "+profile.Install))
+			d.warn(subject, err.Error(), cmp.Or(publicError(err).Hint, profile.Install))
 		case status.Qualification == "lapsed":
 			d.warn(subject, fmt.Sprintf("%s, and the qualification of %s has lapsed", in.Version, in.Qualification.Version), qualifyHint(profile.Name))
 		case in.Version != profile.Version:

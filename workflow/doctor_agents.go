@@ -54,7 +54,7 @@ func (d *doctor) agent(ctx context.Context, subject string, job dispatch.Job) er
 		return refuse(CodeUsage, correct, "%v", err)
 	}
 	in := d.installed[job.Agent.Harness]
-	if in.err != nil {
+	if in.err != nil && (job.NeedsQualified() || !errors.Is(in.err, dispatch.ErrNoVersion)) {
 		return in.err
 	}
 	model, warnings, err := in.Preview(ctx, job)

@@ -144,14 +144,26 @@ func (in located) absent(d *dispatch.Dispatcher) bool {
 
 func (in located) checkFlags(ctx context.Context) (count int, err error) {
 	if in.err != nil {
-		return 0, harnessError(in.err)
+		return 0, in.broken(in.err)
 	}
 	emitted, missing, err := in.CheckFlags(ctx)
-	if err == nil && len(missing) > 0 {
+	if err != nil {
+		return 0, in.broken(err)
+	}
+	if len(missing) > 0 {
 		err = refuse(CodeUnmet, fmt.Sprintf("install version %s, which the profile describes, or upgrade specgate", in.Profile.Version),
 			"the help of %s %s lacks %s", in.Profile.Program, in.Version, strings.Join(missing, ", "))
 	}
 	return len(emitted), err
+}
+
+// broken gives a next step to the failure of a program that is there.
+func (in located) broken(err error) *Error {
+	e := harnessError(err)
+	if e.Hint == "" && in.Path != "" {
+		e.Hint = "mend it, or install it again: " + strings.TrimPrefix(in.Profile.Install, "install ")
+	}
+	return e
 }
 
 // SmokeRequest asks for one live call. Model and Effort are left to the harness when empty.
@@ -163,17 +175,18 @@ type SmokeRequest struct {
 // and never qualifies the harness.
 func (e *Engine) Smoke(ctx context.Context, req SmokeRequest) (*Diagnosis, error) {
 	return onMachine(e, func(d *dispatch.Dispatcher) (*Diagnosis, error) {
-		in, err := d.Locate(ctx, req.Harness)
+		agent := config.Agent{Harness: req.Harness, Model: req.Model, Effort: req.Effort}
+		in, err := d.LocateReadOnly(ctx, agent)
 		if err != nil {
 			return nil, err
 		}
-		agent := config.Agent{Model: req.Model, Effort: req.Effort}
+		subject := req.Harness + " " + cmp.Or(in.Version, "of an unknown version")
 		if err := dispatch.Check(in.Harness, dispatch.Job{Agent: agent}); err != nil {
 			return nil, err
 		}
-		e.progress("one live call to %s %s", req.Harness, in.Version)
+		e.progress("one live call to %s", subject)
 		run, err := in.Smoke(ctx, agent)
-		result, subject := &Diagnosis{}, req.Harness+" "+in.Version
+		result := &Diagnosis{}
 		for i, arg := range run.Argv {
 			run.Argv[i] = gate.Quote(arg)
 		}

@@ -86,7 +86,7 @@ func (e *Engine) checkModel(ctx context.Context, d *dispatch.Dispatcher, agent c
 	}
 	e.progress("%s: %s", agent.Harness, agent.Model)
 	var v machine.Verdict
-	in, err := d.Locate(ctx, agent.Harness)
+	in, err := d.LocateReadOnly(ctx, agent)
 	if err != nil {
 		v, err = machine.Verdict{State: machine.Unknown, Reason: err.Error(), At: time.Now()}, ctx.Err()
 	} else {

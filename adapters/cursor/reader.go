@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/specgate/specgate/adapters"
 	"github.com/specgate/specgate/adapters/internal/stream"
@@ -49,7 +50,8 @@ func (r *reader) Line(line []byte) (string, error) {
 		return "", r.explain(string(line), fmt.Errorf("the harness reported an error: %s", stream.Excerpt(string(line))))
 	case kind == "interaction_query":
 		return "", errors.New("the harness asked for an approval, and nobody can give one")
-	case r.ended:
+	case r.ended && (e.Subtype == "init" || slices.Contains([]string{"result", "assistant", "user", "thinking", "tool_call"}, kind)):
+		// Only the conversation has to end at the result: the profile lets any other clean event follow.
 		return "", stream.OutOfOrder(kind)
 	case kind == "result":
 		return "", r.result(line)

@@ -93,7 +93,7 @@ func (harness) ListArgs() []string { return []string{"models"} }
 func (harness) ParseModels(output []byte) ([]string, error) {
 	var ids []string
 	for line := range strings.Lines(string(output)) {
-		if words := strings.Fields(line); len(words) == 1 && strings.Contains(words[0], "/") {
+		if words := strings.Fields(line); len(words) == 1 && strings.Contains(words[0], "/") && !strings.ContainsAny(words[0], `"{`) && !strings.Contains(words[0], "://") {
 			ids = append(ids, words[0])
 		}
 	}

@@ -9,8 +9,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/specgate/specgate/adapters"
+	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/machine"
 )
 
@@ -22,6 +24,9 @@ var (
 	// ErrRefused is an agent's own setting: its args, or a model that is not on offer.
 	ErrRefused = errors.New("not started")
 )
+
+// ErrNoVersion is a program that ran and did not say which version it is.
+var ErrNoVersion = errors.New("printed no version")
 
 // Dispatcher starts harnesses on this machine. It is safe for concurrent use.
 type Dispatcher struct {
@@ -46,6 +51,10 @@ type Installation struct {
 	Version string
 	// Qualification is the last one given, which may be for another version.
 	Qualification machine.Qualification
+
+	// unversioned says why Version is empty, and patience bounds each query if it is set.
+	unversioned error
+	patience    time.Duration
 }
 
 // Qualified reports whether a human has qualified the installed version.
@@ -78,12 +87,26 @@ func (d *Dispatcher) Harness(name string) (adapters.Harness, error) {
 // Locate finds a harness's program and asks it for its version. The version is asked for each time,
 // because harnesses update themselves.
 func (d *Dispatcher) Locate(ctx context.Context, name string) (Installation, error) {
+	return d.locate(ctx, name, 0)
+}
+
+// LocateReadOnly is Locate for a run that needs no qualification, and so can do without a version. No
+// question to the program takes longer than the run itself may.
+func (d *Dispatcher) LocateReadOnly(ctx context.Context, agent config.Agent) (Installation, error) {
+	in, err := d.locate(ctx, agent.Harness, agent.Timeout)
+	if in.Path != "" {
+		in.unversioned, err = err, ctx.Err()
+	}
+	return in, err
+}
+
+func (d *Dispatcher) locate(ctx context.Context, name string, patience time.Duration) (Installation, error) {
 	h, err := d.Harness(name)
 	if err != nil {
 		return Installation{}, err
 	}
 	own := d.Machine.Harnesses[name]
-	in := Installation{Harness: h, Profile: h.Profile(), Qualification: own.Qualified}
+	in := Installation{Harness: h, Profile: h.Profile(), Qualification: own.Qualified, patience: patience}
 	if in.Path, err = findProgram(in.Profile, own.Path); err != nil {
 		return in, err
 	}

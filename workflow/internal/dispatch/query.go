@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,21 +31,22 @@ func (in Installation) query(ctx context.Context, dir string, args []string) (st
 		defer os.RemoveAll(dir)
 	}
 	out, errOut := Capped{Limit: maxQuery}, Capped{Limit: maxQuery}
+	timeout := min(queryTimeout, cmp.Or(in.patience, queryTimeout))
 	exit, err := proc.Run(ctx, proc.Command{
 		Argv: append([]string{in.Path}, args...), Dir: dir, Env: []string{"NO_COLOR=1"},
-		Stdout: &out, Stderr: &errOut, Timeout: queryTimeout,
+		Stdout: &out, Stderr: &errOut, Timeout: timeout,
 	})
 	switch {
 	case err != nil:
 	case exit.Interrupted:
 		err = ctx.Err()
 	case exit.TimedOut:
-		err = fmt.Errorf("timed out after %s", queryTimeout)
+		err = fmt.Errorf("timed out after %s", timeout)
 	case out.Overflowed:
 		err = errors.New("too much output")
 	case !exit.OK():
 		first, _, _ := bytes.Cut(bytes.TrimSpace(errOut.Data), []byte("\n"))
-		err = fmt.Errorf("exit %d: %.200s", exit.Code, first)
+		err = errors.New(strings.TrimSuffix(fmt.Sprintf("exit %d: %.200s", exit.Code, first), ": "))
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("`%s %s` failed: %w", in.Profile.Program, strings.Join(args, " "), err)
@@ -60,11 +62,11 @@ func (in Installation) askVersion(ctx context.Context) (string, error) {
 		return "", err
 	}
 	for word := range strings.FieldsSeq(string(out)) {
-		if word = strings.TrimPrefix(word, "v"); strings.Contains(word, ".") && unicode.IsDigit(rune(word[0])) {
+		if word = strings.TrimPrefix(word, "v"); strings.Contains(word, ".") && unicode.IsDigit(rune(word[0])) && !strings.ContainsAny(word, `"{}`) {
 			return word, nil
 		}
 	}
-	return "", fmt.Errorf("`%s --version` printed no version: check that %s is the right program", in.Profile.Program, in.Path)
+	return "", fmt.Errorf("`%s --version` %w: check that %s is the right program", in.Profile.Program, ErrNoVersion, in.Path)
 }
 
 // models returns what the harness advertises, or nil when it has no list.

@@ -41,7 +41,7 @@ type Outcome struct {
 // Run takes a job to its end. The error is nil only for a clean run with an answer.
 func (d *Dispatcher) Run(ctx context.Context, job Job) (Outcome, error) {
 	out := Outcome{Requested: job.Agent.Model}
-	in, err := d.Locate(ctx, job.Agent.Harness)
+	in, err := d.locateFor(ctx, job)
 	if err != nil {
 		return out, err
 	}
@@ -59,19 +59,31 @@ func (d *Dispatcher) Run(ctx context.Context, job Job) (Outcome, error) {
 		out.CostUSD += first.CostUSD
 		out.Duration += first.Duration
 	}
-	if in.Version != in.Profile.Version && out.Unqualified {
+	if in.unversioned != nil {
+		out.Warnings = append(out.Warnings, "its version is unknown: "+in.unversioned.Error())
+	} else if in.Version != in.Profile.Version && out.Unqualified {
 		out.Warnings = append(out.Warnings, fmt.Sprintf("the %s profile describes version %s, and %s ran", in.Profile.Name, in.Profile.Version, in.Version))
 	}
 	substituted := choice.account(&out, err == nil)
 	return out, cmp.Or(err, substituted)
 }
 
+func (d *Dispatcher) locateFor(ctx context.Context, job Job) (Installation, error) {
+	if job.NeedsQualified() {
+		return d.Locate(ctx, job.Agent.Harness)
+	}
+	return d.LocateReadOnly(ctx, job.Agent)
+}
+
+// NeedsQualified reports whether only a qualified harness may take the job.
+func (job Job) NeedsQualified() bool { return job.Worker || job.RequireQualified }
+
 // admit decides whether a job may start, and on which model.
 func (in Installation) admit(ctx context.Context, job Job) (*choice, error) {
 	if err := Check(in.Harness, job); err != nil {
 		return nil, err
 	}
-	if err := in.RequireQualified(); err != nil && (job.Worker || job.RequireQualified) {
+	if err := in.RequireQualified(); err != nil && job.NeedsQualified() {
 		return nil, err
 	}
 	choice := newChoice(ctx, in, job)

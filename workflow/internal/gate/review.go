@@ -147,7 +147,7 @@ func (p *Pass) requireCritics(kind ledger.ReviewKind) {
 		}
 		hint := ""
 		if p.standing(kind, critic.Name).unavailable != "" {
-			hint = fmt.Sprintf("mend that (see `specgate doctor`) and run `%s`; or a human runs `specgate waive %s --reason \"<why>\"`", command, Quote(critic.Name))
+			hint = fmt.Sprintf("mend that (`specgate doctor` checks the setup, `specgate models check` the login) and run `%s`; or a human runs `specgate waive %s --reason \"<why>\"`", command, Quote(critic.Name))
 		}
 		p.requireRound(kind, critic.Name, "the review by "+critic.Name, command, hint)
 	}

@@ -61,7 +61,7 @@ func Brief(m Material) (brief string, omitted []string) {
 	b.section("The change", m.Patches, maxBrief-closing-b.text.Len())
 	if len(b.omitted) > 0 {
 		names := strings.Join(b.omitted, "\n") + "\n"
-		fmt.Fprintf(&b.text, "## Left out\n\nThe brief was too large, so %d of its parts are missing or cut short. "+
+		fmt.Fprintf(&b.text, "## Left out\n\nThe brief was too large, so it lacks or cuts short %d of its parts. "+
 			"Read those files in the working tree.\n\n", len(b.omitted))
 		b.text.WriteString(b.block("left out", clip(names, closing-2<<10)))
 	}
