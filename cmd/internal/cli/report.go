@@ -39,7 +39,12 @@ In a repository it goes under .git by default, where it is no part of your chang
 			if out == "-" {
 				return a.streamReport(r)
 			}
-			return present(a, &savedReport{r.File, len(r.Items), r.Warnings}, report.Save(r, time.Now()), func(s *savedReport) {
+			save := report.Save
+			if out == "" {
+				save = report.SaveAnywhere
+			}
+			err = save(r, time.Now())
+			return present(a, &savedReport{r.File, len(r.Items), r.Warnings}, err, func(s *savedReport) {
 				a.warn(s.Warnings)
 				a.out.Printf("wrote %s", s.File)
 			})

@@ -24,6 +24,21 @@ func Save(r *workflow.Report, made time.Time) error {
 	return &workflow.Error{Code: workflow.CodeEnvironment, Message: fmt.Sprintf("cannot write the report: %v", err), Hint: "give --out a place that can be written"}
 }
 
+// SaveAnywhere is Save for a place that the user did not choose. Where that cannot be written, as in a
+// sandbox with a read-only .git, it moves r.File to a new temporary file.
+func SaveAnywhere(r *workflow.Report, made time.Time) error {
+	err := Save(r, made)
+	if e, ok := errors.AsType[*workflow.Error](err); !ok || e.Code != workflow.CodeEnvironment {
+		return err
+	}
+	f, tempErr := os.CreateTemp("", "specgate-report-*.html")
+	if tempErr != nil || f.Close() != nil {
+		return err
+	}
+	r.File, r.Warnings = f.Name(), append(r.Warnings, r.File+" cannot be written, so the report is in a temporary file")
+	return Save(r, made)
+}
+
 // open checks and empties the file through one handle, so that it is the same file both times.
 func open(name string) (*os.File, error) {
 	notOurs := &workflow.Error{Code: workflow.CodeUsage, Message: name + " is there already, and is not a report", Hint: "give --out another file's name, or - for standard output"}

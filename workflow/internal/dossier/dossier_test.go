@@ -85,3 +85,32 @@ func TestTimelineCallsOnlyAPassAPass(t *testing.T) {
 		}
 	}
 }
+
+func TestTimelineTellsOfPullRequestsDecisionsAndWorkers(t *testing.T) {
+	const address = "https://git.example.com/team/project/pull/7"
+	steps := []struct {
+		event ledger.Payload
+		want  string
+	}{
+		{&ledger.PullRequest{URL: address, Scope: "the spec"}, "Pull request linked|" + address + "\nthe spec|"},
+		{&ledger.PullRequest{URL: address, State: "merged"}, "Pull request merged|" + address + "|"},
+		{&ledger.Decided{Title: "Cap it", Path: "decision-053.md"}, "Decision: Cap it|decision-053.md|"},
+		{&ledger.Decided{Title: "Cap it", Path: "decision-054.md", From: "decision-053.md"}, "Decision: Cap it|decision-054.md, renumbered from decision-053.md|"},
+		{&ledger.WorkerStarted{Phase: "design", Harness: "codex"}, "Worker 1 started on design|codex|"},
+		{&ledger.WorkerStarted{Phase: "implementation", Task: "3", Harness: "claude"}, "Worker 2 started on task 3|claude|"},
+		{&ledger.WorkerFinished{Attempt: 1, Failure: "timed out"}, "Worker 1 finished|timed out|fail"},
+		{&ledger.WorkerFinished{Attempt: 2, Files: []string{"a.go"}, Overstepped: []string{"ledger.jsonl"}}, "Worker 2 finished|Edited a.go\nDiscarded: ledger.jsonl|"},
+		{&ledger.WorkerJudged{Attempt: 1, Verdict: ledger.Rejected, Reason: "no work"}, "Worker 1: rejected|no work|fail"},
+		{&ledger.WorkerJudged{Attempt: 2, Verdict: ledger.Accepted, Commit: "0123456789abcdef"}, "Worker 2: accepted|Commit 0123456|pass"},
+	}
+	var history []ledger.Stamped[ledger.Payload]
+	for _, step := range steps {
+		history = append(history, ledger.Stamped[ledger.Payload]{Data: step.event})
+	}
+	events := Timeline(history)
+	for i, step := range steps {
+		if got := events[i].Title + "|" + events[i].Detail + "|" + events[i].Outcome; got != step.want {
+			t.Errorf("got %q, want %q", got, step.want)
+		}
+	}
+}
