@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -15,8 +16,12 @@ type DecisionRequest struct {
 }
 
 // NewDecision writes a decision record from the template, with the next number that is free on both
-// the branch and its base, and adds its row to the index.
+// the branch and its base, and adds its row to the index. On a branch with no work item the record
+// stands alone, and the result's Item is empty.
 func (e *Engine) NewDecision(ctx context.Context, req DecisionRequest) (*Result, error) {
+	if req.Item == "" && e.betweenItems() {
+		return e.standaloneDecision(ctx, req.Title)
+	}
 	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) error {
 		if err := requireOpen(tx.Item); err != nil {
 			return err
@@ -31,6 +36,28 @@ func (e *Engine) NewDecision(ctx context.Context, req DecisionRequest) (*Result,
 		}
 		result.Message = "Wrote " + file + "; fill in its Context and its Decision"
 		return tx.SaveAndReload()
+	})
+}
+
+// betweenItems reports whether the branch has no work item, or only one that the base has seen end.
+func (e *Engine) betweenItems() bool {
+	merged, err := view(e, "", item.Options{Thaw: true}, func(it *item.Item) (*bool, error) {
+		merged := it.Merged()
+		return &merged, nil
+	})
+	return errors.Is(err, ErrNoItem) || err == nil && *merged
+}
+
+func (e *Engine) standaloneDecision(ctx context.Context, title string) (*Result, error) {
+	return inWorkspace(e, func(w *item.Workspace) (*Result, error) {
+		title, err := required(w, "the decision's title", title)
+		if err != nil {
+			return nil, err
+		}
+		file, err := w.StandaloneDecision(ctx, title, e.actor(w)())
+		return &Result{Message: "Wrote " + file + ", for no work item", Status: Status{
+			Phases: []string{}, Findings: []Finding{}, Next: Step{Action: "fill in its Context and its Decision, and commit it with the index"},
+		}}, err
 	})
 }
 

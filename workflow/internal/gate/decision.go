@@ -15,8 +15,15 @@ type Decisions struct {
 	// Unfilled are the sections, of records that the item made, that still lack words of the author's.
 	Unfilled   []specdocs.Section
 	Collisions []Collision
+	DeadLinks  []DeadLink
 	// Problem says why the records cannot be read.
 	Problem string
+}
+
+// DeadLink is a link that the engine wrote to a record which has since been deleted.
+type DeadLink struct {
+	specdocs.Position
+	Target string
 }
 
 // Collision is a record of the branch whose number the base has given to Theirs, a title.
@@ -31,7 +38,18 @@ func checkDecisions(p *Pass) {
 		return
 	}
 	for _, s := range p.Decisions().Unfilled {
-		p.Report(Finding{Position: s.Position, Message: fmt.Sprintf("%q is not filled in", s.Title), Hint: "write it under that heading, outside the comment; or delete the record and its row in the index"})
+		p.Report(Finding{Position: s.Position, Message: fmt.Sprintf("%q is not filled in", s.Title), Hint: fmt.Sprintf(
+			"in %s, write %q under its heading, outside the comment; or delete the record and its row in the index", s.Path, s.Title)})
+	}
+}
+
+func checkDeletedDecisions(p *Pass) {
+	if p.Decisions == nil {
+		return
+	}
+	for _, link := range p.Decisions().DeadLinks {
+		p.Report(Finding{Position: link.Position, Message: "this links to " + link.Target + ", which is gone", Hint: fmt.Sprintf(
+			"remove the link at %s:%d, in the index with its row; or restore %s", link.Path, link.Line, link.Target)})
 	}
 }
 

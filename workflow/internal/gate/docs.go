@@ -52,6 +52,7 @@ func docsRules() []Rule {
 		{Name: "capability-unaccounted", Doc: "The item names the capability docs that it changed, or says why there are none. That covers each doc that it edits, and each whose `paths` it touches.", Phases: gate, Check: checkCapabilities},
 		{Name: "capability-unchanged", Doc: "A capability doc that the item names has a real edit to Current behaviour, and the item's History row.", Phases: gate, Check: checkCapabilityEdits},
 		{Name: "decision-unfilled", Doc: "A decision that the item made has its Context and its Decision filled in.", Phases: gate, Check: checkDecisions},
+		{Name: "decision-deleted", Doc: "Neither the index nor a History row links to a decision that the item made and then deleted.", Phases: gate, Check: checkDeletedDecisions},
 		{Name: RuleDecisionCollision, Doc: "No decision of the branch has a number that the base uses for another.", Phases: gate, Check: checkCollisions},
 		{Name: "docs-unaccounted", Doc: "The item says what user-facing documentation changed, or why none did.", Phases: gate, Check: checkDocs},
 	}
@@ -97,7 +98,7 @@ func checkCapabilities(p *Pass) {
 		f.Message, f.Hint = "the change edits "+d.Name+", and does not say what changed", "run `"+f.Command+"`"
 		if !d.Edited() && !d.New {
 			f.Message = fmt.Sprintf("the change touches what %s describes: %s", d.Name, List(d.Described))
-			f.Hint = "bring Current behaviour up to date, and " + f.Hint
+			f.Hint = "bring Current behaviour in " + d.Path + " up to date, and " + f.Hint
 		}
 		f.Hint += "; if behaviour is the same, run `" + noCapability + "`"
 		p.Report(f)
@@ -123,9 +124,9 @@ func checkCapabilityEdits(p *Pass) {
 		const withdraw = "; if the capability did not change after all, run `" + noCapability + "`"
 		switch {
 		case i < 0:
-			p.Report(Finding{Position: specdocs.Position{Path: c.Path}, Message: "the item names this capability doc, and it is gone", Hint: "restore it" + withdraw})
+			p.Report(Finding{Position: specdocs.Position{Path: c.Path}, Message: "the item names this capability doc, and it is gone", Hint: "restore " + c.Path + withdraw})
 		case !docs[i].Edited() && !docs[i].Delivered:
-			p.Report(Finding{Position: docs[i].Position, Message: "Current behaviour of " + c.Name + " has no real edit", Hint: "under `## Current behaviour`, say what the product does now" + withdraw})
+			p.Report(Finding{Position: docs[i].Position, Message: "Current behaviour of " + c.Name + " has no real edit", Hint: "in " + c.Path + ", under `## Current behaviour`, say what the product does now" + withdraw})
 		case !docs[i].HasHistory:
 			p.Report(Finding{Position: specdocs.Position{Path: c.Path}, Message: "History has no row for this item", Command: "specgate capability update " + Quote(c.Name) + " --changed " + Quote(c.Text)})
 		}

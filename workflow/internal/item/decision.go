@@ -107,7 +107,27 @@ func (it *Item) decisions() (facts gate.Decisions) {
 			}
 		}
 	}
+	facts.DeadLinks = it.deadLinks()
 	return facts
+}
+
+func (it *Item) deadLinks() (links []gate.DeadLink) {
+	files := []string{path.Join(it.Policy.Decisions, living.DecisionIndex)}
+	for _, c := range it.State.Capabilities {
+		files = append(files, c.Path)
+	}
+	for _, d := range it.State.Decisions {
+		if it.Exists(d.Path) {
+			continue
+		}
+		for _, file := range files {
+			src, _ := fs.ReadFile(it.FS, file) // a file that is gone links to nothing
+			if before, _, found := strings.Cut(string(src), "]("+md.Path(living.Relative(path.Dir(file), d.Path))+")"); found {
+				links = append(links, gate.DeadLink{Position: specdocs.Position{Path: file, Line: strings.Count(before, "\n") + 1}, Target: d.Path})
+			}
+		}
+	}
+	return links
 }
 
 // section finds a heading below the title, which begins with "Decision" too.
