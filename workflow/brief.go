@@ -74,6 +74,9 @@ func briefingOf(it *item.Item, target func(file string) string) string {
 			b.Alarms = append(b.Alarms, alarm)
 		}
 	}
+	for _, f := range it.Objections() {
+		b.Unmet = append(b.Unmet, f.Message)
+	}
 	if !it.Phase().Ended() {
 		state.Assessment, b.Asked = it.Assess(), it.MissingApprovals(it.Phase())
 		for _, f := range it.Findings() {
@@ -81,6 +84,7 @@ func briefingOf(it *item.Item, target func(file string) string) string {
 				b.Unmet = append(b.Unmet, f.Message)
 			}
 		}
+		b.Escalated = it.Escalated() != nil
 		b.Ready = len(b.Unmet) == 0 && (it.Phase() == phase.Review || len(b.Asked) > 0)
 	}
 	return it.Redactor().String(b.Markdown())

@@ -164,13 +164,23 @@ func recordPull(tx *item.Tx, event ledger.PullRequest) {
 
 // deliveryStep says how a complete item gets to its reviewer.
 func deliveryStep(it *item.Item) string {
-	switch p := it.State.OpenOnGitHub(); {
-	case p != nil && len(it.State.Awaited()) > 0:
-		return "nothing is left to do here but `specgate pr open`, which pushes this; `specgate check --base` passes once a human approves " + p.URL
-	case p != nil:
-		return "nothing is left to do here but `specgate pr open`, which pushes what " + p.URL + " lacks"
-	case len(it.State.PullRequests) > 0:
-		return "nothing is left to do here; push the branch if its pull request lacks anything"
+	const done = "nothing is left to do here"
+	pulls, open := it.State.PullRequests, it.State.OpenOnGitHub()
+	switch {
+	case len(pulls) == 0:
+		return done + "; push the branch and open its pull request, which `specgate pr open` does on GitHub"
+	case open == nil && pulls[len(pulls)-1].Ended():
+		last := pulls[len(pulls)-1]
+		return done + ": " + last.URL + " is " + last.State + ". If the base lacks anything, `specgate pr open` opens another pull request"
+	case open == nil:
+		return done + "; push the branch if its pull request lacks anything"
 	}
-	return "nothing is left to do here; push the branch and open its pull request, which `specgate pr open` does on GitHub"
+	step := done + " but `specgate pr open`, which pushes what " + open.URL + " lacks"
+	if pull.Delivered(it) {
+		step = done + ": " + open.URL + " has the complete item, and a further push could dismiss a review"
+	}
+	if len(it.State.Awaited()) > 0 {
+		step += "; `specgate check --base` passes once a human approves it"
+	}
+	return step
 }

@@ -34,7 +34,7 @@ func (e *Engine) sync(ctx context.Context, tx *item.Tx, client *github.Client, p
 	}
 	var synced []string
 	for _, v := range all {
-		takeIn(tx, v, client.Repository)
+		result.Warnings = append(result.Warnings, takeIn(tx, v, client.Repository)...)
 		synced = append(synced, v.Pull.URL+" ("+v.Pull.State+")")
 		result.Warnings = append(result.Warnings, v.Ignored...)
 	}
@@ -72,8 +72,9 @@ func askLinked(ctx context.Context, client *github.Client, it *item.Item, result
 	return all, nil
 }
 
-// takeIn records how a pull request stands, and each consent that the ledger does not have.
-func takeIn(tx *item.Tx, v pull.Verdicts, home github.Repository) {
+// takeIn records how a pull request stands, and each consent that the ledger does not have. It
+// returns a warning for each new request for changes.
+func takeIn(tx *item.Tx, v pull.Verdicts, home github.Repository) (warnings []string) {
 	recordPull(tx, v.Event(home))
 	for _, c := range v.Consents {
 		if !slices.ContainsFunc(tx.State.Consents, func(old ledger.Stamped[ledger.Consent]) bool {
@@ -81,8 +82,12 @@ func takeIn(tx *item.Tx, v pull.Verdicts, home github.Repository) {
 		}) {
 			c.Data.After = tx.State.Head()
 			tx.Record(c.Data)
+			if c.Data.Act == ledger.Reject {
+				warnings = append(warnings, c.Data.By+" asks for changes: "+c.Data.Reason)
+			}
 		}
 	}
+	return warnings
 }
 
 func publish(ctx context.Context, client *github.Client, it *item.Item, all []pull.Verdicts, push bool, result *Result) error {

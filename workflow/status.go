@@ -56,7 +56,7 @@ func (e *Engine) Status(_ context.Context, req ItemRequest) (*Status, error) {
 }
 
 func statusOf(it *item.Item, own ...gate.Finding) Status {
-	findings := slices.Concat(own, it.TornFindings(), it.Findings())
+	findings := slices.Concat(own, it.TornFindings(), it.Findings(), it.Objections())
 	// Hashing all the evidence is left until it is the last thing in the way.
 	if len(findings) == 0 && it.Phase().Building() {
 		findings = it.RecordFindings()

@@ -19,7 +19,7 @@ var standIns sync.Map
 //	start                       make origin, push main, and point specgate at a stand-in on loopback
 //	grant LOGIN PERMISSION
 //	review LOGIN STATE [TEXT]   of what origin has now
-//	dismiss | merge | force-pushed | stop
+//	dismiss | merge | close | force-pushed | stop
 //	body FILE                   replace the description
 //	fail METHOD lose|STATUS…    spoil the next requests
 //	show                        print the labels and the description
@@ -43,6 +43,8 @@ func githubCommand(ts *testscript.TestScript, neg bool, args []string) {
 		s.ForcePush(1, s.Tip(1), true)
 	case "merge":
 		s.Edit(1, func(p *githubtest.Pull) { p.State, p.Merged = "closed", true })
+	case "close":
+		s.Edit(1, func(p *githubtest.Pull) { p.State = "closed" })
 	case "stop":
 		s.Close()
 	case "body":

@@ -11,9 +11,11 @@ import (
 // RuleApprovalMissing names the finding for an approval that the tier needs.
 const RuleApprovalMissing = "approval-missing"
 
+const ruleRejected = "rejected"
+
 func approvalRules() []Rule {
 	return []Rule{
-		{Name: "rejected", Doc: "What a human rejected has changed since. It then needs their approval, at any tier.", EveryGate: true, Check: checkRejections},
+		{Name: ruleRejected, Doc: "What a human rejected has changed since. It then needs their approval, at any tier.", EveryGate: true, Check: checkRejections},
 		{Name: RuleApprovalMissing, Doc: "The approvals that the tier needs were given for the current spec and change.", EveryGate: true, Check: checkApprovals},
 	}
 }
@@ -78,11 +80,15 @@ func checkRejections(p *Pass) {
 		here := p.Phase.Name == at || slices.Contains(p.subjectsAt(p.Phase.Name), subject) && !p.Route.Before(p.Phase.Name, at)
 		if c := p.rejection(subject); c != nil && here {
 			p.Report(Finding{
-				Message: fmt.Sprintf("%s rejected the %s: %s", c.By, Noun(subject), c.Reason),
+				Message: rejectedBy(c),
 				Hint:    "make the edit that this asks for, then run `specgate next`",
 			})
 		}
 	}
+}
+
+func rejectedBy(c *ledger.Consent) string {
+	return fmt.Sprintf("%s rejected the %s: %s", c.By, Noun(c.Subject), c.Reason)
 }
 
 // Noun names a subject in a sentence.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/specgate/specgate/specdocs"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/phase"
 )
@@ -53,4 +54,21 @@ func (s *Snapshot) viaGitHub() (hint, command string) {
 		return "a human approves " + pull.URL + ", and `specgate pr sync` takes that in", "specgate pr sync"
 	}
 	return "`specgate pr open` asks for a review on GitHub", "specgate pr open"
+}
+
+// Objected returns the finding for a request for changes to an item that is already complete, or nil.
+func (s *Snapshot) Objected() *Finding {
+	c := s.State.Objection()
+	if c == nil {
+		return nil
+	}
+	const command = `specgate reopen needs-review --reason "<what the review asks for>"`
+	return &Finding{
+		Rule:     ruleRejected,
+		Phase:    phase.Complete,
+		Position: specdocs.Position{Path: s.LogPath(), Line: 1, Column: 1},
+		Message:  rejectedBy(c),
+		Hint:     "run `" + command + "` and make that edit; if " + c.By + " approves after all, `specgate pr sync` takes that in",
+		Command:  command,
+	}
 }

@@ -1,6 +1,9 @@
 package item
 
-import "github.com/specgate/specgate/workflow/internal/ledger"
+import (
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+)
 
 // Witness has the gates take GitHub's own account of a pull request in place of the ledger's. It is
 // for an item that is only read.
@@ -23,4 +26,16 @@ func (it *Item) Thawed() (*Item, error) {
 func (it *Item) Merged() bool {
 	l, _, err := ReadLedger(it.Repo.FS(it.Base.Tip), it.Dir)
 	return err == nil && l.State.Phase.Ended()
+}
+
+// Objections has the finding for a request for changes to a complete item, until the base has the item.
+func (it *Item) Objections() []gate.Finding {
+	f := it.Objected()
+	if f == nil || it.options.DocumentsOnly {
+		return nil
+	}
+	if thawed, err := it.Thawed(); err != nil || thawed.Merged() {
+		return nil // an item that has ended may outlive its base
+	}
+	return []gate.Finding{*f}
 }

@@ -72,6 +72,26 @@ func (s *State) Awaited() []Subject {
 	})
 }
 
+// Objection returns the request for changes that stands against a complete item on a pull request
+// that was not merged, or nil.
+func (s *State) Objection() *Consent {
+	if s.Completion == nil {
+		return nil
+	}
+	done := s.Completion.Digests
+	for _, c := range slices.Backward(s.Consents) {
+		if c.Data.Method != GitHub || !s.ReviewStands(c.Data.Review) || c.Data.Digests.Spec != done.Spec || c.Data.Digests.Change != done.Change {
+			continue
+		}
+		merged := slices.ContainsFunc(s.PullRequests, func(p PullRequest) bool { return p.State == "merged" && slices.Contains(p.Reviews, c.Data.Review) })
+		if c.Data.Act != Reject || merged {
+			break
+		}
+		return &c.Data
+	}
+	return nil
+}
+
 // WithReviews returns a copy of the state in which these consents, in the order of their times, are
 // the only ones from GitHub.
 func (s *State) WithReviews(pull PullRequest, live []Stamped[Consent]) *State {

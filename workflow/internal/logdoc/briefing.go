@@ -36,6 +36,8 @@ type Briefing struct {
 	// Asked are the approvals that are missing. Ready is set if an open item lacks nothing else.
 	Asked []ledger.Subject
 	Ready bool
+	// Escalated is set while the reviews wait for a human.
+	Escalated bool
 	// Target returns the address of a file, or "" if a link to it would lead nowhere.
 	Target func(file string) string
 }
@@ -188,6 +190,8 @@ func (b Briefing) request() string {
 		return "Nothing: the item was abandoned."
 	case len(b.Alarms) > 0:
 		return "Do not approve until the warning above is cleared."
+	case b.Escalated:
+		return "**Decide how the review goes on:** it is escalated, and no round runs until you have read the findings and run `specgate waive escalation`."
 	case len(b.Unmet) > 0:
 		return "Nothing yet. The author has this to clear: " + quote(strings.Join(capped(b.Unmet, 3), "; ")) + "."
 	case len(asks) > 0:

@@ -71,9 +71,6 @@ func Belongs(p ledger.PullRequest, home github.Repository) bool {
 	return strings.EqualFold(p.Repository, home.String())
 }
 
-// Push sends the item's branch to origin.
-func Push(ctx context.Context, it *item.Item) error { return it.Repo.Push(ctx, origin, it.Head.Branch) }
-
 // Proposal describes a pull request from the item's branch into its base, less the description.
 func Proposal(it *item.Item, home github.Repository) (github.Proposal, error) {
 	p := github.Proposal{Title: it.State.Item.Title, Owner: home.Owner, Branch: it.Head.Branch, Base: it.State.Base()}

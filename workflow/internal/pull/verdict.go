@@ -29,7 +29,7 @@ type Verdicts struct {
 
 // Ask reads a pull request and its reviews. The item must be measured.
 func Ask(ctx context.Context, c *github.Client, it *item.Item, number int) (v Verdicts, err error) {
-	if v.Pull, err = c.Pull(ctx, number); err != nil || !it.AcceptsGitHub() || v.Pull.State == "closed" {
+	if v.Pull, err = c.Pull(ctx, number); err != nil || !it.AcceptsGitHub() {
 		return v, err
 	}
 	reviews, err := c.Reviews(ctx, v.Pull)
@@ -51,8 +51,9 @@ func Ask(ctx context.Context, c *github.Client, it *item.Item, number int) (v Ve
 }
 
 // overrule drops every approval while someone asks for changes to the present change, as GitHub does.
+// Closing a pull request drops them too, but answers no request for changes.
 func (v *Verdicts) overrule(it *item.Item) {
-	if slices.ContainsFunc(v.Consents, func(c ledger.Stamped[ledger.Consent]) bool {
+	if v.Pull.State == "closed" || slices.ContainsFunc(v.Consents, func(c ledger.Stamped[ledger.Consent]) bool {
 		return c.Data.Act == ledger.Reject && c.Data.Digests.Spec == it.Digests.Spec &&
 			(c.Data.Subject.SpecOnly() || c.Data.Digests.Change == it.Digests.Change)
 	}) {
