@@ -4,6 +4,7 @@ package term
 
 import (
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -21,12 +22,15 @@ func Text(text string) string {
 			return r
 		case r == '\r':
 			return -1
-		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+		case steers(r):
 			return utf8.RuneError
 		}
 		return r
 	}, text)
 }
+
+// steers reports whether a terminal would obey r instead of showing it.
+func steers(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
 
 // Clip shortens text to at most n characters.
 func Clip(text string, n int) string {
@@ -44,6 +48,8 @@ type Gutter struct {
 	state   gutterState
 	midLine bool
 	buf     []byte
+	// partial is the start of a character that the next write will finish.
+	partial []byte
 }
 
 type gutterState int
@@ -59,19 +65,34 @@ const margin = "  | "
 
 func (g *Gutter) Write(p []byte) (int, error) {
 	g.buf = g.buf[:0]
-	for _, b := range p {
-		if g.state != inText || b < ' ' && b != '\n' && b != '\t' || b == 0x7f {
-			if g.state = g.state.next(b); b != '\n' {
-				continue
-			}
-		}
-		if !g.midLine {
-			g.buf = append(g.buf, margin...)
-		}
-		g.buf, g.midLine = append(g.buf, b), b != '\n'
+	rest := p
+	if len(g.partial) > 0 {
+		rest = slices.Concat(g.partial, p)
 	}
+	for utf8.FullRune(rest) {
+		r, size := utf8.DecodeRune(rest)
+		g.put(r, rest[0])
+		rest = rest[size:]
+	}
+	g.partial = append(g.partial[:0], rest...)
 	_, err := g.Out.Write(g.buf)
 	return len(p), err
+}
+
+// put shows r, whose first byte is b. A byte that is no UTF-8 comes as U+FFFD, and so cannot act as a C1 control.
+func (g *Gutter) put(r rune, b byte) {
+	if g.state != inText || b < ' ' && b != '\n' && b != '\t' || b == 0x7f {
+		if g.state = g.state.next(b); b != '\n' {
+			return
+		}
+	}
+	if r >= utf8.RuneSelf && steers(r) {
+		r = utf8.RuneError
+	}
+	if !g.midLine {
+		g.buf = append(g.buf, margin...)
+	}
+	g.buf, g.midLine = utf8.AppendRune(g.buf, r), r != '\n'
 }
 
 func (s gutterState) next(b byte) gutterState {
@@ -92,7 +113,7 @@ func (s gutterState) next(b byte) gutterState {
 
 // EndLine finishes a line that the program left open.
 func (g *Gutter) EndLine() {
-	if g.state = inText; g.midLine {
+	if g.state = inText; g.midLine || len(g.partial) > 0 {
 		_, _ = g.Write([]byte("\n")) // a terminal that has gone needs no newline
 	}
 }

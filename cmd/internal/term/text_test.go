@@ -15,8 +15,8 @@ func TestPrintfKeepsTextInert(t *testing.T) {
 }
 
 func TestGutterDropsEscapesAcrossWrites(t *testing.T) {
-	const input = "\x1b[31mred\x1b[0m\r\n\x1b]0;title\a::error::x\n\x1b]8;;u\x1b\\é\x1b]open\nlast"
-	const want = "  | red\n  | ::error::x\n  | é\n  | last\n"
+	const input = "\x1b[31mred\x1b[0m\r\n\x1b]0;title\a::error::x\n\x1b]8;;u\x1b\\é\x1b]open\nlast\u202e\u009b2J\x9b2J\u2066世\xe2\x80"
+	const want = "  | red\n  | ::error::x\n  | é\n  | last\ufffd\ufffd2J\ufffd2J\ufffd世\ufffd\ufffd\n"
 	for cut := range len(input) {
 		var out strings.Builder
 		g := Gutter{Out: &out}
