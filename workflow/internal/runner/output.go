@@ -24,6 +24,7 @@ type output struct {
 	kept    capture
 	golang  *goReader
 	readers []reader
+	absence absence
 	chatter chatter
 	// partial is the unfinished last line. held means that it has not been shown yet.
 	partial []byte
@@ -121,6 +122,7 @@ func (o *output) read(line string) {
 	for _, r := range o.readers {
 		r.read(line, text)
 	}
+	o.absence.read(line, text)
 }
 
 func (o *output) finish() tally {
@@ -131,6 +133,7 @@ func (o *output) finish() tally {
 	for _, r := range o.readers {
 		seen.add(r.finish())
 	}
+	o.absence.apply(&seen)
 	if seen.passed > 0 && seen.verdict == NotFound {
 		seen.verdict = "" // an optional tool was missing, and the tests ran without it
 	}

@@ -6,8 +6,7 @@ import (
 )
 
 func isImportError(text string) bool {
-	return hasPrefix(text, "ModuleNotFoundError: ", "ImportError: ", "SyntaxError: ", "IndentationError: ",
-		"AttributeError: module ") // a name that the module does not have yet
+	return hasPrefix(text, "ModuleNotFoundError: ", "ImportError: ", "SyntaxError: ", "IndentationError: ")
 }
 
 // onlyImportsFailed turns failures into a failed build when each of them is an import that went wrong.

@@ -37,7 +37,7 @@ const (
 	Fail Outcome = "fail"
 	// NoTests means that no test ran, all were skipped, or one that the command names did not run.
 	NoTests Outcome = "no-tests"
-	// BuildFailed is a compile, import or collection error.
+	// BuildFailed is a compile, import or collection error, or a test that names what does not exist.
 	BuildFailed Outcome = "build-failed"
 	NotFound    Outcome = "not-found"
 	TimedOut    Outcome = "timed-out"
@@ -72,6 +72,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	plan := planGo(script)
 	reports := watchReports(job.Dir, job.Reports, script)
 	out := newOutput(job.Stream, plan)
+	out.absence.root = job.Dir
 	exit, err := proc.Run(ctx, proc.Command{
 		Argv: argv, Dir: job.Dir, Timeout: job.Timeout, Stdout: out, Stderr: out,
 		Env: append(job.Env[:len(job.Env):len(job.Env)], verboseGo(append(os.Environ(), job.Env...))),
