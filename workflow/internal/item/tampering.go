@@ -1,7 +1,6 @@
 package item
 
 import (
-	"bytes"
 	"os"
 	"path"
 	"slices"
@@ -76,14 +75,14 @@ func (it *Item) commandFiles() (scripts, programs []string) {
 // steersTests reports whether an edit is one that decides which tests run, or what counts as a failure.
 func steersTests(f repo.FileChange, programs []string) bool {
 	mentions := func(words ...string) bool {
-		lines := strings.Join(slices.Concat(addedLines(f), linesNotIn(f.Old(), f.New())), "\n")
+		lines := strings.Join(slices.Concat(addedLines(f), removedLines(f)), "\n")
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lines, word) })
 	}
 	switch name := strings.ToLower(path.Base(f.Path)); {
 	case name == "makefile" || name == "gnumakefile":
 		return f.OldMode != 0 && slices.Contains(programs, "make")
 	case name == "package.json":
-		return f.OldMode != 0 && mentions(`"test`, `"pretest"`, `"jest": {`)
+		return f.OldMode != 0 && mentions(`"test"`, `"test:`, `"pretest"`, `"jest": {`)
 	case name == "pytest.ini" || strings.HasPrefix(name, "jest.config.") || strings.HasPrefix(name, "vitest.config.") || strings.HasPrefix(name, ".mocharc"):
 		return true
 	case slices.Contains([]string{"pyproject.toml", "setup.cfg", "tox.ini", "conftest.py"}, name):
@@ -104,31 +103,6 @@ func steeringVariables() []string {
 		}
 	}
 	return names
-}
-
-// weakens reports whether a test file loses or changes a line, or gains one that can end it early.
-func weakens(f repo.FileChange) bool {
-	return f.Binary || len(linesNotIn(f.Old(), f.New())) > 0 || slices.ContainsFunc(addedLines(f), func(line string) bool {
-		return slices.Contains([]string{"true", ":", "exit", "exit 0", "/*", "if false {", "if False:", "sys.exit(0)", "os.Exit(0)", "process.exit(0)"}, strings.TrimSuffix(line, ";"))
-	})
-}
-
-func addedLines(f repo.FileChange) []string { return linesNotIn(f.New(), f.Old()) }
-
-// linesNotIn returns the lines that a has more often than b, leaving out blank ones, imports and indentation.
-func linesNotIn(a, b []byte) []string {
-	counts := map[string]int{}
-	for line := range bytes.Lines(b) {
-		counts[string(bytes.TrimSpace(line))]++
-	}
-	var extra []string
-	for line := range bytes.Lines(a) {
-		text := string(bytes.TrimSpace(line))
-		if counts[text]--; counts[text] < 0 && text != "" && !strings.HasPrefix(text, "import ") && !strings.HasPrefix(text, "from ") {
-			extra = append(extra, text)
-		}
-	}
-	return extra
 }
 
 func isSource(name string) bool {
