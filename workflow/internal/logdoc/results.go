@@ -78,7 +78,7 @@ func criteria(s *ledger.State) string {
 	}
 	var rows [][]string
 	for _, proof := range s.Assessment.Criteria {
-		rows = append(rows, []string{md.Text(proof.ID + " — " + proof.Text), proofCell(s, proof, runs)})
+		rows = append(rows, []string{md.CellProse(proof.ID + " — " + proof.Text), proofCell(s, proof, runs)})
 	}
 	return md.Table([]string{"Acceptance criterion", "Proof"}, rows)
 }

@@ -46,6 +46,10 @@ func TestText(t *testing.T) {
 	})
 }
 
+func TestCellProseKeepsAPipeInItsCell(t *testing.T) {
+	table(t, md.CellProse, [][2]string{{"`a|b` or c|d", "`a\\|b` or c\\|d"}})
+}
+
 func TestProse(t *testing.T) {
 	table(t, md.Prose, [][2]string{
 		{"`Delay` reads *a* date (`<b>`), as `a` `b` do", "`Delay` reads \\*a\\* date (`<b>`), as `a` `b` do"},

@@ -140,7 +140,12 @@ func startsWord(s string) bool {
 func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // Prose is Text for words that were taken from a Markdown document: its simple code spans stay code.
-func Prose(s string) string {
+func Prose(s string) string { return prose(s, Code) }
+
+// CellProse is Prose for a table cell.
+func CellProse(s string) string { return prose(s, CellCode) }
+
+func prose(s string, code func(string) string) string {
 	parts := strings.Split(s, "`")
 	if len(parts)%2 == 0 || strings.Contains(s, "``") {
 		return Text(s)
@@ -152,7 +157,7 @@ func Prose(s string) string {
 			if strings.Contains(part, "@") && !strings.HasSuffix(b.String(), " ") {
 				b.WriteByte(' ')
 			}
-			b.WriteString(Code(part))
+			b.WriteString(code(part))
 			continue
 		}
 		text := Text(part)
