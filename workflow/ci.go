@@ -27,7 +27,7 @@ func (e *Engine) checkProposal(ctx context.Context, req CheckRequest) (*CheckRes
 			}
 		}
 		var items []*item.Item
-		var findings []Finding
+		findings := publicFindings(p.Orphans())
 		for _, dir := range p.Dirs {
 			it, own, err := p.Admit(dir)
 			if err != nil {

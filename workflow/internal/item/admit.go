@@ -1,6 +1,7 @@
 package item
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,6 +17,7 @@ import (
 // The names of the findings of check --base.
 const (
 	ruleRewritten        = "ledger-rewritten"
+	ruleOrphan           = "log-without-ledger"
 	ruleFrozen           = "item-frozen"
 	ruleIncomplete       = "item-incomplete"
 	ruleChanged          = "changed-after-completion"
@@ -28,6 +30,7 @@ const (
 // ProposalRules describes the findings of check --base.
 var ProposalRules = []gate.Rule{
 	{Name: ruleRewritten, Doc: "Each ledger on the base is intact in the pull request: events are only added."},
+	{Name: ruleOrphan, Doc: "A new or changed log that has the engine's regions has its ledger beside it."},
 	{Name: ruleFrozen, Doc: "An item that had ended on the base keeps its documents and its outcome."},
 	{Name: ruleIncomplete, Doc: "A pull request that changes code has completed its item. One with only the spec need not."},
 	{Name: ruleChanged, Doc: "The change and the spec are those with which the item was completed."},
@@ -85,6 +88,18 @@ func (p *Proposal) rewritten(name string, inherited []byte) *gate.Finding {
 	}
 	hint := fmt.Sprintf("restore it with `git checkout %s -- %s`, then run `specgate next`", gate.Quote(p.Base.Ref), gate.Quote(path.Dir(name)))
 	return new(findingAt(ruleRewritten, name, message, hint))
+}
+
+// Orphans reports each log that poses as the engine's with no ledger behind it. Nothing else would look at it.
+func (p *Proposal) Orphans() []gate.Finding {
+	var findings []gate.Finding
+	for _, name := range p.orphans {
+		if data, err := fs.ReadFile(p.FS, name); err == nil && bytes.Contains(data, []byte("specgate:begin")) {
+			findings = append(findings, findingAt(ruleOrphan, name, "this log has the engine's regions, and no ledger bears them out",
+				"commit the "+ledger.FileName+" that belongs beside it, or remove the log"))
+		}
+	}
+	return findings
 }
 
 // thawed reports an item that had ended on the base and is not as it was there.

@@ -26,6 +26,8 @@ type Proposal struct {
 	Dirs []string
 	// Code lists the changed files beside the documents and ledgers.
 	Code []string
+	// orphans are the changed logs in the spec folder that have no ledger, here or on the base.
+	orphans []string
 
 	// start holds the files of the merge base.
 	start     fs.FS
@@ -72,6 +74,9 @@ func (p *Proposal) sort(changed, all []string) {
 			if ledgers[dir] && (touched[dir] || p.isItem(dir)) {
 				scope.Dir, touched[dir] = dir, true
 			}
+		}
+		if dir := path.Dir(file); path.Base(file) == gate.LogName && !ledgers[dir] && path.Dir(dir) == p.Policy.Specs {
+			p.orphans = append(p.orphans, file)
 		}
 		// An artifact is part of the change once it is committed.
 		if _, loose := slices.BinarySearch(p.Tree.Uncommitted(), file); scope.Code(file) || scope.Artifact(file) && !loose {
