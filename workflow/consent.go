@@ -133,7 +133,7 @@ func (e *Engine) witness(ctx context.Context, it *item.Item, c *ledger.Consent, 
 			e.progress("%s", line)
 		}
 		if c.Signature, c.By, err = sshsig.Sign(ctx, req.Key, it.Signers, c.Message(it.State.Item.ID)); err != nil {
-			return refuse(CodeHuman, "use a key that the base's "+gate.SignersPath+" lists", "nothing was signed: %v", err)
+			return refuse(CodeHuman, "use a key that the base's "+gate.SignersPath+" lists: load it with `ssh-add`, or name its file with --key", "nothing was signed: %v", err)
 		}
 		return vetted(it, *c)
 	}
@@ -149,7 +149,7 @@ func (e *Engine) witness(ctx context.Context, it *item.Item, c *ledger.Consent, 
 		return refuse(CodeHuman, "a human runs it in their own terminal, or signs it with --sign", "to %s takes a confirmation typed at a terminal, and there is none here", c.Act)
 	}
 	if yes, err := e.options.Confirm(ctx, question(it, *c)); err != nil || !yes {
-		return refuse(CodeHuman, "", "not confirmed, so nothing was recorded")
+		return refuse(CodeHuman, "to go ahead, run this again and type yes", "not confirmed, so nothing was recorded")
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ func (e *Engine) Reopen(ctx context.Context, req ReopenRequest) (*Result, error)
 		if err != nil {
 			return err
 		}
-		if merged, _, err := item.ReadLedger(tx.Repo.FS(tx.Base.Tip), tx.Dir); err == nil && merged.State.Phase == phase.Complete {
+		if tx.Merged() {
 			return refuse(CodeUnmet, "start another item with `specgate new`", "%s is merged into %s, and frozen for good", tx.State.Item.ID, tx.State.Base())
 		}
 		event := ledger.Reopened{To: to, Reason: reason}

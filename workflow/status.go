@@ -87,6 +87,9 @@ func nextStep(it *item.Item, findings []gate.Finding) Step {
 	case it.Phase().Ended() && it.Unsettled():
 		return Step{Action: "the item's files are not committed; run `" + advance + "`, or where that cannot commit, commit " + it.Dir + " yourself", Command: advance}
 	case it.Phase() == phase.Complete:
+		if drift := it.Drift(); drift != nil {
+			return Step{Action: drift.Message + ", so `specgate check --base` would fail; " + drift.Hint}
+		}
 		return Step{Action: deliveryStep(it) + ". The log is " + it.LogPath()}
 	case it.Phase() == phase.Abandoned:
 		return Step{Action: "nothing is left to do: the item was abandoned"}

@@ -68,6 +68,8 @@ func checkTasksDone(p *Pass) {
 		switch {
 		case len(task.Waiting) > 0:
 			f.Hint = fmt.Sprintf("finish task %s first, then run `%s`", List(task.Waiting), f.Command)
+		case task.Remedy != "":
+			f.Hint = fmt.Sprintf("%s, then run `%s`", task.Remedy, f.Command)
 		case f.Pending && task.Untested == "" && !task.Red:
 			f.Hint = fmt.Sprintf("write its test and run `specgate task red %s`; make it pass and run `%s`", Quote(task.ID), f.Command)
 		case f.Pending:

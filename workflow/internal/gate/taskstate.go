@@ -1,11 +1,13 @@
 package gate
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/specgate/specgate/specdocs"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/runner"
 )
 
 // TaskState is a task as the ledger shows it, whatever its box says.
@@ -20,8 +22,8 @@ type TaskState struct {
 	Claimed, Group, Red, OwnFile bool
 	// Waiting lists its open dependencies and subtasks.
 	Waiting []string
-	// Lapse says why it is open in spite of a run or a tick.
-	Lapse string
+	// Lapse says why it is open in spite of a run or a tick, and Remedy what to do before another run.
+	Lapse, Remedy string
 }
 
 // Closed reports whether the task needs no more work.
@@ -87,27 +89,29 @@ func (s *Snapshot) taskState(task specdocs.Task) TaskState {
 	case record.Claimed && task.Status == specdocs.Done: // or the id has passed to another task, or the box was cleared
 		t.Observed, t.Claimed, t.Lapse = specdocs.Done, true, ""
 	case record.Done != nil:
-		if t.Lapse = s.lapse(t, record.Done.Data); t.Lapse == "" {
+		if t.Lapse, t.Remedy = s.lapse(t, record.Done.Data); t.Lapse == "" {
 			t.Observed = specdocs.Done
 		}
 	}
 	return t
 }
 
-// lapse says why a `task done` does not count, or "" if it does.
-func (s *Snapshot) lapse(t TaskState, done ledger.TaskTested) string {
+// lapse says why a `task done` does not count, or "" if it does, and what must precede the next.
+func (s *Snapshot) lapse(t TaskState, done ledger.TaskTested) (why, remedy string) {
 	same := slices.EqualFunc(t.Tests, done.Runs, func(test Row, run ledger.Run) bool { return ledger.Key(test.Command) == run.Key })
 	switch {
 	case !same || !t.Testable():
-		return "has a different test from the one that was run"
+		return "has a different test from the one that was run", ""
 	case len(done.Changed) > 0:
-		return "has a test that changed " + List(done.Changed)
+		return "has a test that changed " + List(done.Changed), "stop the command from writing there, or ignore that in .gitignore"
+	case slices.ContainsFunc(done.Runs, func(r ledger.Run) bool { return r.Outcome == runner.NoTests }):
+		return "ran no test: none matched, or all were skipped", "write the test that its command names, and make it pass"
 	case !done.OK():
-		return "failed its test"
+		return "failed its test", "read " + path.Join(s.Dir, done.Evidence.Path) + ", mend the cause"
 	case s.State.Lost[done.Evidence.Path]:
-		return "has lost its evidence"
+		return "has lost its evidence", ""
 	}
-	return ""
+	return "", ""
 }
 
 func (s *Snapshot) testsOf(task specdocs.Task) (tests []Row, untested string) {

@@ -10,14 +10,16 @@ import (
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/runner"
 )
 
 func verificationRules() []Rule {
 	gate := []phase.Name{phase.Verification}
 	return []Rule{
+		// This comes first because running again, which is all that the next rule asks, would not clear it.
+		{Name: RuleRunChangedFiles, Doc: "A run changes no file outside `artifacts`.", Phases: gate, Check: checkRunsLeftTree},
 		{Name: "not-verified", Doc: "`verify` was run on the current code, with the current commands.", Phases: gate, Check: checkVerified},
 		{Name: "test-failed", Doc: "Each row and repository check passed. A run in which no test ran is no pass.", Phases: gate, Check: checkRunsPassed},
-		{Name: RuleRunChangedFiles, Doc: "A run changes no file outside `artifacts`.", Phases: gate, Check: checkRunsLeftTree},
 		{Name: "manual-unreported", Doc: "Each manual row has the author's report for the current code.", Phases: gate, Check: checkManualRows},
 		{Name: "bugfix-unproved", Doc: "A bug fix has a criterion whose test fails without the change, or a human's waiver.", Phases: gate, Check: checkBugfixProved},
 	}
@@ -111,7 +113,7 @@ func ChangedByRun(file, command string) Finding {
 		Rule:     RuleRunChangedFiles,
 		Position: specdocs.Position{Path: file, Line: 1, Column: 1},
 		Message:  "the run changed " + file + ", so its result is not of the code that is here",
-		Hint:     "stop the command from writing it, ignore it in .gitignore or list it under `artifacts`; then run `" + command + "`",
+		Hint:     "stop the command from writing it, ignore it in .gitignore or list it under `artifacts` in the base's config; then run `" + command + "`",
 		Command:  command,
 	}
 }
@@ -150,6 +152,10 @@ func checkBugfixProved(p *Pass) {
 	if i := slices.IndexFunc(v.Rows, func(r ledger.RowRun) bool { return r.Doubt != "" }); i >= 0 {
 		f.Message += fmt.Sprintf(" (%s %s)", v.Rows[i].Name, v.Rows[i].Doubt)
 	}
-	f.Hint = fmt.Sprintf("give a criterion a test that shows the bug, and run `%s`; if none can, a human runs `specgate waive proof --reason \"<why>\"`", f.Command)
+	test := "a test that shows the bug"
+	if slices.ContainsFunc(v.Rows, func(r ledger.RowRun) bool { return r.Base != nil && r.Base.Outcome == runner.BuildFailed }) {
+		test += ", in a file that names only what the base already has"
+	}
+	f.Hint = fmt.Sprintf("give a criterion %s, and run `%s`; if none can, a human runs `specgate waive proof --reason \"<why>\"`", test, f.Command)
 	p.Report(f)
 }

@@ -118,7 +118,7 @@ func (w *Workspace) search(branch string) (string, error) {
 	}
 	switch len(found) {
 	case 0:
-		return "", &Error{Message: "this branch has no work item", Hint: "start one with `specgate new ID --title TITLE`, or name one with --item", Usage: true, Cause: ErrNoItem}
+		return "", &Error{Message: "this branch has no work item", Hint: "start one with `specgate new ID --title TITLE`, or name one with --item; `specgate status --all` lists them", Usage: true, Cause: ErrNoItem}
 	case 1:
 		return found[0], nil
 	}
