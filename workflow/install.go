@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/rogpeppe/go-internal/diff"
 
@@ -128,6 +129,9 @@ func planInstall(w *item.Workspace, req InstallRequest, f install.File, seen map
 	file, err := w.Confine(f.Path)
 	if err != nil && req.Remove || seen[file] {
 		return false, nil // nothing was ever installed through a link that leaves the checkout
+	}
+	if errors.Is(err, syscall.ENOTDIR) {
+		return false, refuse(CodeUsage, "nothing was written; move that file away, and run this again", "%s has a file where one of its folders should be", f.Path)
 	}
 	if err != nil {
 		return false, err
