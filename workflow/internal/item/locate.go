@@ -1,6 +1,7 @@
 package item
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -74,9 +75,15 @@ func (w *Workspace) Items() ([]string, error) {
 	return dirs, err
 }
 
-func (w *Workspace) first(dir string) ledger.Created {
-	data, _ := fs.ReadFile(w.FS, path.Join(dir, ledger.FileName)) // what cannot be read matches nothing
-	created, _ := ledger.First(data)
+// first reads no further than the first line, since a search does this for every item.
+func (w *Workspace) first(dir string) (created ledger.Created) {
+	f, err := w.FS.Open(path.Join(dir, ledger.FileName))
+	if err != nil {
+		return created // what cannot be read matches nothing
+	}
+	defer f.Close()
+	line, _ := bufio.NewReaderSize(f, 1024).ReadBytes('\n')
+	created, _ = ledger.First(line)
 	return created
 }
 
