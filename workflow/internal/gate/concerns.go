@@ -33,17 +33,33 @@ func (s *Snapshot) AllTests() []Row {
 
 // unreadConcerns names the files of the change that no critic is shown.
 func (s *Snapshot) unreadConcerns() []string {
-	var artifacts, binary []string
+	var binary []string
 	for _, f := range s.Change {
-		if f.Artifact && f.Committed {
-			artifacts = append(artifacts, f.Path)
-		} else if f.Binary {
+		if f.Binary && !f.Artifact {
 			binary = append(binary, f.Path)
 		}
 	}
-	return slices.Concat(
-		concern("Committed under artifacts, so no digest or review covers them: ", artifacts),
+	return slices.Concat(concern(underArtifacts, s.committedArtifacts()),
 		concern("Binary or huge, so neither counted as lines nor shown to a critic: ", binary))
+}
+
+const underArtifacts = "Committed under artifacts, so no digest or review covers them: "
+
+func (s *Snapshot) committedArtifacts() (files []string) {
+	for _, f := range s.Change {
+		if f.Artifact && f.Committed {
+			files = append(files, f.Path)
+		}
+	}
+	return files
+}
+
+// UnlabelledArtifacts lists the committed artifacts if the log, as last recorded, does not name them.
+func (s *Snapshot) UnlabelledArtifacts() []string {
+	if files := s.committedArtifacts(); !slices.Contains(s.State.Assessment.Concerns, underArtifacts+List(files)) {
+		return files
+	}
+	return nil
 }
 
 func (s *Snapshot) testConcerns(v *ledger.Verified) []string {

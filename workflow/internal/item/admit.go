@@ -149,9 +149,12 @@ func (p *Proposal) Unfinished(it *Item, covered bool) []gate.Finding {
 func (it *Item) Moved() []gate.Finding {
 	then := it.State.Completion.Digests
 	what, hint := "the code", reopenHint+"`specgate next`"
+	same, artifacts := then.Change == it.Digests.Change && then.Spec == it.Digests.Spec, it.UnlabelledArtifacts()
 	switch {
-	case then.Change == it.Digests.Change && then.Spec == it.Digests.Spec:
+	case same && len(artifacts) == 0:
 		return nil
+	case same: // no digest covers an artifact, so the log at least has to name it
+		what = "what is committed under artifacts (" + gate.List(artifacts) + ")"
 	case then.Change == it.Digests.Change:
 		what = "the spec"
 	case len(it.Uncommitted) > 0:
