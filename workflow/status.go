@@ -82,6 +82,9 @@ func statusOf(it *item.Item, own ...gate.Finding) Status {
 
 func nextStep(it *item.Item, findings []gate.Finding) Step {
 	const advance = "specgate advance"
+	if command := it.Repo.Interrupted(); command != "" && !it.Phase().Ended() {
+		return Step{Action: "finish the git " + command + " that is in progress, or abort it, then run `specgate next`", Command: "specgate next"}
+	}
 	switch {
 	case len(findings) > 0:
 	case it.Phase().Ended() && it.Unsettled():

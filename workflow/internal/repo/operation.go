@@ -9,6 +9,19 @@ import (
 // Operation names what git is in the middle of: "merge", "rebase", "cherry-pick", "revert" or "am";
 // "conflict" when only the index tells, as after `git stash pop`; otherwise "".
 func (r *Repo) Operation() string {
+	if command := r.Interrupted(); command != "" {
+		return command
+	}
+	// An index that cannot be read is reported by Scan and by Commit.
+	index, _ := r.readIndex()
+	if slices.ContainsFunc(index.files, func(f file) bool { return f.unmerged }) {
+		return "conflict"
+	}
+	return ""
+}
+
+// Interrupted is Operation without the bare conflict, which takes a read of the whole index.
+func (r *Repo) Interrupted() string {
 	has := func(name string) bool { return exists(filepath.Join(r.gitDir, name)) }
 	hasRef := func(name string) bool {
 		id, _ := r.ref(name)
@@ -26,11 +39,6 @@ func (r *Repo) Operation() string {
 		return "cherry-pick"
 	case hasRef("REVERT_HEAD") || strings.HasPrefix(nextStep, "revert"):
 		return "revert"
-	}
-	// An index that cannot be read is reported by Scan and by Commit.
-	index, _ := r.readIndex()
-	if slices.ContainsFunc(index.files, func(f file) bool { return f.unmerged }) {
-		return "conflict"
 	}
 	return ""
 }

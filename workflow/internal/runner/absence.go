@@ -70,6 +70,9 @@ func (a *absence) readJavaScript(text string) {
 
 // stackFrame reads a line that ends in "file:1:2" or "(file:1:2)". It gives no file for Node's own frames.
 func stackFrame(text string) (file string, ok bool) {
+	if text == "" || strings.IndexByte("0123456789){", text[len(text)-1]) < 0 {
+		return "", false // most lines, and cheaply
+	}
 	text = strings.TrimSuffix(strings.TrimSuffix(text, " {"), ")")
 	for range 2 {
 		rest := strings.TrimRight(text, "0123456789")
