@@ -48,7 +48,11 @@ func cutBox(s string) (mark, rest string, ok bool) {
 func boxedLine(line string) int {
 	const spaces = " \t" + noBreakSpace
 	item := strings.TrimLeft(line, spaces)
-	if item == "" || item[0] != '-' && item[0] != '*' && item[0] != '+' {
+	markers := "-*+"
+	if item != "" && isDigit(item[0]) {
+		item, markers = strings.TrimLeft(item, digits), ".)"
+	}
+	if item == "" || strings.IndexByte(markers, item[0]) < 0 {
 		return 0
 	}
 	rest := strings.TrimLeft(item[1:], spaces)
@@ -62,9 +66,24 @@ func boxedLine(line string) int {
 	return len(line) - len(rest)
 }
 
+// afterID returns where the box starts in "**T001** [X] text", or 0.
+func afterID(s string) int {
+	bare := strings.TrimPrefix(s, "**")
+	if len(bare) < 2 || bare[0]|0x20 != 't' || !isDigit(bare[1]) {
+		return 0
+	}
+	_, rest := cutToken(bare)
+	rest = strings.TrimLeft(rest, "*: \t")
+	if mark, _, _ := cutBox(rest); startsWithBox(rest) || mark == "✓" {
+		return len(s) - len(rest)
+	}
+	return 0
+}
+
 // boxAt reads the box at the start of a paragraph. Among other boxes, any mark before a task id is one.
 func (d *Document) boxAt(p *block, amongBoxes bool) *box {
-	mark, rest, ok := cutBox(d.text[p.start:p.end])
+	start := p.start + afterID(d.text[p.start:p.end])
+	mark, rest, ok := cutBox(d.text[start:p.end])
 	if !ok {
 		return nil
 	}
@@ -75,18 +94,19 @@ func (d *Document) boxAt(p *block, amongBoxes bool) *box {
 		}
 	}
 	optional := strings.HasPrefix(rest, "* ") || strings.HasPrefix(rest, `\* `)
-	b := &box{d, p.start + 1, p.start + 1 + len(mark), status, optional}
+	b := &box{d, start + 1, start + 1 + len(mark), status, optional}
 	d.boxes = append(d.boxes, b)
 	return b
 }
 
 // strip takes the box out of the paragraph's text.
 func (b *box) strip(p *block) {
-	_, rest, _ := cutBox(p.text)
+	at := afterID(p.text)
+	_, rest, _ := cutBox(p.text[at:])
 	if b.optional {
 		_, rest, _ = strings.Cut(rest, "*")
 	}
-	p.text = strings.TrimSpace(rest)
+	p.text = p.text[:at] + strings.TrimSpace(rest)
 }
 
 func (d *Document) findBoxes(list *block) {

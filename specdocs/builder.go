@@ -76,7 +76,8 @@ func (b *builder) leaf(lines []text.Segment) *block {
 	return p
 }
 
-// paragraph also recovers boxes that are indented too far to be a list in strict Markdown.
+// paragraph also recovers boxes that are no list in strict Markdown: those that are indented too
+// far, and a list that starts right under a line of text with a number other than 1.
 func (b *builder) paragraph(lines []text.Segment) []*block {
 	if len(lines) == 0 {
 		return nil
@@ -102,7 +103,11 @@ func (b *builder) paragraph(lines []text.Segment) []*block {
 	for i, cut := range cuts[:len(cuts)-1] {
 		start := b.base + lines[cut].Start
 		lines[cut].Start += boxedLine(b.doc.text[start:])
-		list.children = append(list.children, &block{kind: kindItem, start: start, children: []*block{b.leaf(lines[cut:cuts[i+1]])}})
+		item := &block{kind: kindItem, start: start, children: []*block{b.leaf(lines[cut:cuts[i+1]])}}
+		if isDigit(b.doc.text[start]) {
+			item.ordered, item.number = true, b.locateMarker(item)
+		}
+		list.children = append(list.children, item)
 	}
 	b.doc.findBoxes(list)
 	return []*block{b.leaf(lines[:cuts[0]]), list}

@@ -1,11 +1,9 @@
 package specdocs
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 // draft is a task whose references are still as written.
@@ -61,7 +59,7 @@ func (c *checklist) heading(h *block, body []*block, byHeadings bool) bool {
 	title := plain(h.text)
 	id, _ := cutTaskID(title)
 	c.group = ""
-	if id != "" && isDigit(id[0]) {
+	if id != "" && (isDigit(id[0]) || isRowID(id)) {
 		c.group = id
 	}
 	mark := h.box
@@ -89,21 +87,11 @@ func (c *checklist) collect(blocks []*block, parent int) {
 			c.collect(b.children, len(c.drafts)-1)
 		case b.kind == kindItem, b.kind == kindList:
 			c.collect(b.children, parent)
-		case b.kind == kindIndented && boxedLine(b.text) > 0:
-			c.doc.report(ruleUnreadTask, b.start, "this box is indented so far that it is code, and it was not counted as a task",
-				"indent it less, or put it in a code fence if it is an example")
+		case b.kind == kindIndented:
+			c.doc.reportIndentedBox(b)
 		}
 	}
 }
-
-var (
-	leadingTag = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?i)(?:[\[(]P[\])]|\[(US-?\d[^\]]{0,40})\]|(\(optional\)|\[optional\]))\s*`)
-	})
-	droppedNote = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:de-?scoped|dropped|cancell?ed|superseded|removed|deferred|skipped|obsolete|withdrawn|not needed|won't|n/a)\b`)
-	})
-)
 
 func (c *checklist) add(start int, mark *box, blocks []*block, parent int) *draft {
 	l := readLabelled(blocks, true)
@@ -138,43 +126,4 @@ func waveNumber(s string) int {
 		return 0
 	}
 	return max(n, 0)
-}
-
-func (t *draft) readTitle(lead string) {
-	t.ID, t.Title = cutTaskID(plain(lead))
-	// In "**T1 — The title.** More words", the bold part is the title.
-	if before, rest, _ := strings.Cut(lead, "**"); len(before) <= len(t.ID)+2 {
-		if end := strings.Index(mask(rest), "**"); end > 0 {
-			id, title := cutTaskID(plain(before + rest[:end]))
-			if id == t.ID && title != "" && (before == "" && id != "" || strings.HasSuffix(title, ".")) && !strings.HasSuffix(title, ":") {
-				t.Title = strings.TrimSuffix(title, ".")
-			}
-		}
-	}
-	t.readTags()
-	t.readStrike(lead)
-}
-
-func (t *draft) readTags() {
-	for strings.HasPrefix(t.Title, "[") || strings.HasPrefix(t.Title, "(") {
-		m := leadingTag().FindStringSubmatch(t.Title)
-		if m == nil {
-			break
-		}
-		if m[1] != "" {
-			t.covers = append(t.covers, m[1])
-		}
-		t.Optional = t.Optional || m[2] != ""
-		t.Title = t.Title[len(m[0]):]
-	}
-	t.Optional = t.Optional || strings.HasPrefix(lower(t.Title), "optional:")
-}
-
-// readStrike drops a ticked task only if it says so, since some people strike out what they finished.
-func (t *draft) readStrike(lead string) {
-	if before, rest, found := strings.Cut(mask(lead), "~~"); found && len(strings.Trim(before, "* ")) <= len(t.ID)+4 {
-		if _, note, closed := strings.Cut(rest, "~~"); closed && (t.Status != Done && !hasWords(note) || droppedNote().MatchString(note)) {
-			t.Status = Dropped
-		}
-	}
 }

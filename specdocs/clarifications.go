@@ -1,6 +1,9 @@
 package specdocs
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const clarificationMarker = "needs clarification"
 
@@ -10,10 +13,16 @@ func (d *Document) clarifications() []Clarification {
 		return nil
 	}
 	var found []Clarification
+	var ticked *block
 	for b := range walk(d.specified(d.blocks)) {
 		switch {
 		case len(found) >= maxClarifications:
 			return found
+		case b.kind == kindItem && b.box != nil && b.box.status == Done:
+			ticked = b.children[0]
+		case b == ticked:
+			// In whatever language, a ticked line with a bare marker says that none is left.
+			found = append(found, slices.DeleteFunc(d.markersIn(b.start, b.end), func(c Clarification) bool { return c.Question == "" })...)
 		case b.kind == kindParagraph, b.kind == kindHeading:
 			found = append(found, d.markersIn(b.start, b.end)...)
 		case b.kind == kindTable:
@@ -35,11 +44,13 @@ func (d *Document) markersIn(start, end int) []Clarification {
 	text := d.text[start:end]
 	masked := lower(mask(text))
 	var found []Clarification
+	struck := false
 	for at := 0; ; {
 		n := strings.Index(masked[at:], clarificationMarker)
 		if n < 0 || len(found) == maxClarifications {
 			return found
 		}
+		struck = struck != (strings.Count(masked[at:at+n], "~~")%2 == 1)
 		open, shouted := at+n, strings.HasPrefix(text[at+n:], strings.ToUpper(clarificationMarker))
 		at = open + len(clarificationMarker)
 		before, after := strings.TrimRight(masked[:open], "* "), masked[at:min(len(masked), at+maxQuestionBytes)]
@@ -52,7 +63,7 @@ func (d *Document) markersIn(start, end int) []Clarification {
 		}
 		inside, rest, _ := strings.Cut(after, closer)
 		question := afterSeparator(plain(strings.TrimLeft(text[at:at+len(inside)], "*")))
-		if !talksOfMarkers(question, before, rest) {
+		if !struck && !talksOfMarkers(question, before, rest) {
 			found = append(found, Clarification{question, d.position(start + open)})
 		}
 	}
@@ -62,7 +73,8 @@ func (d *Document) markersIn(start, end int) []Clarification {
 // Spec Kit's templates leave behind.
 func talksOfMarkers(question, before, after string) bool {
 	if question != "" {
-		return !hasWords(question) || strings.EqualFold(question, "specific question")
+		return !hasWords(question) || strings.EqualFold(question, "specific question") ||
+			startsWith(question, "resolved", "answered", "markers", "items resolved")
 	}
 	before = strings.TrimRight(before, `[*" `)
 	lastWord := before[strings.LastIndexAny(before, " \n")+1:]

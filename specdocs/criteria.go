@@ -144,7 +144,8 @@ func namesCriteria(text string) bool {
 	}
 	key := titleKey(plain(text))
 	return startsWith(key, "acceptance criteria", "acceptance scenarios") || key == "acceptance" ||
-		slices.Contains([]string{"受け入れ基準", "受入基準", "受け入れ条件", "验收标准", "akzeptanzkriterien"}, key)
+		slices.Contains([]string{"受け入れ基準", "受入基準", "受け入れ条件", "受け入れシナリオ", "验收标准", "验收场景", "驗收標準", "驗收情境", "akzeptanzkriterien",
+			"criterios de aceptación", "escenarios de aceptación", "critérios de aceitação", "cenários de aceitação", "критерии приемки"}, key)
 }
 
 // number gives each entry an id that starts with stem, unless it has a label of its own.

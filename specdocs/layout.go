@@ -65,16 +65,18 @@ func isMarkdown(name string) bool { return strings.EqualFold(path.Ext(name), ".m
 // false if nothing there marks it as a work item; Read takes such a folder as a Checklist.
 func LayoutOf(dir string, names []string) (layout Layout, ok bool) {
 	l := listing{"/" + lower(dir), names}
-	required := l.has("requirements.md", "bugfix.md")
+	required, taskFiles := l.has("requirements.md", "bugfix.md"), slices.ContainsFunc(names, isTaskFile)
 	switch {
-	case slices.ContainsFunc(names, isTaskFile):
+	case taskFiles && !l.has("tasks.md"):
 		return TaskFiles, true
 	case (l.within(".kiro/specs") || l.has("spec.json", ".config.kiro")) && (required || l.has("design.md", "tasks.md")):
 		return Kiro, true
 	case l.isChange() && (!required || l.within("openspec/changes")):
 		return OpenSpec, true
-	case !required && l.has("spec.md") && (l.has("plan.md", "tasks.md") || isDigit(path.Base(dir)[0])):
+	case l.has("spec.md") && (l.has("plan.md") || !required && (l.has("tasks.md") || l.isNumbered())):
 		return SpecKit, true
+	case l.has("plan.md") && taskFiles:
+		return TaskFiles, true
 	case l.has("plan.md") && !l.has("tasks.md"):
 		return TaskFiles, required || l.within("plans") || l.has(ledgerName)
 	}
@@ -94,6 +96,13 @@ func (l listing) has(wanted ...string) bool {
 }
 
 func (l listing) within(parents string) bool { return strings.Contains(l.dir, "/"+parents+"/") }
+
+// isNumbered is true of Spec Kit's 001-name, and false of an OpenSpec capability such as 2fa.
+func (l listing) isNumbered() bool {
+	name := path.Base(l.dir)
+	rest := strings.TrimLeft(name, digits)
+	return rest != name && (rest == "" || rest[0] == '-' || rest[0] == '_') && !l.within("openspec/specs")
+}
 
 func (l listing) isChange() bool {
 	if l.has("proposal.md", ".openspec.yaml") {

@@ -23,8 +23,7 @@ func (s *Spec) link(drafts []draft, targets resolver) {
 		task.Mentions = without(targets.mentions(t.prose+"\n"+strings.Join(t.tested, "\n")), task.Covers)
 		task.Test.resolveRows(rows)
 		if *targets.budget < 0 {
-			s.Findings = append(s.Findings, Finding{ruleTooLarge, t.Position,
-				fmt.Sprintf("the item has more than %d references, and the rest were not read", maxReferences), `name single ids in place of "all" and long ranges`})
+			s.Findings = append(s.Findings, tooManyReferences(t.Position))
 			break
 		}
 	}
@@ -36,7 +35,13 @@ func (s *Spec) link(drafts []draft, targets resolver) {
 	for i := range s.AbuseCases {
 		s.AbuseCases[i].Test.resolveRows(rows)
 	}
+	s.readWaveGraph(tasks)
 	assignWaves(s.Tasks)
+}
+
+func tooManyReferences(at Position) Finding {
+	return Finding{ruleTooLarge, at, fmt.Sprintf("the item has more than %d references, and the rest were not read", maxReferences),
+		`name single ids in place of "all" and long ranges`}
 }
 
 func without(ids, unwanted []string) []string {
@@ -106,9 +111,13 @@ func (r resolver) existing(ids []string) []string {
 
 // inProse reads "(depends on T011, T012)" and "— depends on task 2", but not "depends on 3 services".
 func (r resolver) inProse(prose string) []string {
-	const phrase = "depends on"
-	var ids []string
 	text := lower(mask(prose))
+	return slices.Concat(r.after("depends on", prose, text), r.after("depends:", prose, text), r.after("blocked by", prose, text))
+}
+
+// after reads the references that follow a phrase. text is the prose, masked and in lower case.
+func (r resolver) after(phrase, prose, text string) []string {
+	var ids []string
 	for at := 0; *r.budget >= 0; *r.budget -= maxReferenceBytes / 10 {
 		n := strings.Index(text[at:], phrase)
 		if n < 0 {

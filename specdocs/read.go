@@ -27,6 +27,7 @@ func Read(fsys fs.FS, dir string) (*Spec, error) {
 	s := &Spec{Dir: dir}
 	s.Layout, _ = LayoutOf(dir, names)
 	f := folder{fsys: fsys, spec: s, convention: conventionOf(s.Layout), ledger: slices.Contains(names, ledgerName)}
+	f.taskList = listing{names: names}.has("tasks.md")
 	f.read("", entries)
 	order := []Role{RoleBrainstorm, RoleRequirements, RoleDesign, RoleTestingPlan, RoleTasks, RoleTask, RoleLog, RoleOther}
 	slices.SortStableFunc(s.Documents, func(a, b *Document) int {
@@ -51,6 +52,7 @@ type folder struct {
 	spec         *Spec
 	convention   convention
 	ledger       bool
+	taskList     bool
 	files, bytes int
 	full         bool
 }
@@ -90,10 +92,15 @@ func (f *folder) add(name string, role Role, mode fs.FileMode) {
 	switch {
 	case mode&fs.ModeSymlink != 0:
 		d = unreadable(name, "it is a symbolic link")
+		d.Findings[0].Hint = "put what it points to in its place, since links are never followed"
 	case !mode.IsRegular():
 		d = unreadable(name, "it is not a regular file")
 	default:
 		d = readDocument(f.fsys, name)
+	}
+	// Beside a task list, agents leave reports with names such as task-3-summary.md.
+	if _, stated := d.frontList("status"); role == RoleTask && f.taskList && !stated {
+		role = RoleOther
 	}
 	d.Role = role
 	f.files++

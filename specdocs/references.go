@@ -32,7 +32,10 @@ func saysNone(s string) bool {
 	return !hasWords(s) || startsWith(s, "none", "nothing", "no", "n/a", "na", "nil", "null", "なし", "无", "無", "없음", "keine", "aucune", "ninguna", "nenhuma")
 }
 
-func saysAll(s string) bool { return startsWith(s, "all", "everything") }
+func saysAll(s string) bool {
+	return startsWith(s, "all", "everything", "todos", "todas", "alle", "toutes", "все", "모든") ||
+		slices.ContainsFunc([]string{"全要件", "全て", "すべて", "全部", "所有"}, func(word string) bool { return strings.HasPrefix(s, word) })
+}
 
 func joinRanges(s string) string {
 	if slices.ContainsFunc([]string{" –", "– ", "—", "…", "~", "〜", "..", " - ", " to ", " thr"}, func(mark string) bool { return strings.Contains(s, mark) }) {

@@ -9,7 +9,9 @@ import (
 )
 
 var requirementHeading = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?i)(?:(requirements?|req\.?|要件|要求|需求|요구사항|anforderung|requisito|requerimiento|exigence|требование)|(user story|story))\s*#?([a-z]{0,3}-?\d+[a-z]?(?:\.\d+)*)\b`)
+	return regexp.MustCompile(`^(?i)(?:(requirements?|req\.?|要件|要求|需求|요구사항|anforderung|requisito|requerimiento|exigence|требование)|` +
+		`(user story|story|hist[oó]ria(?: d[eo] usu[aá]rio)?|récit utilisateur|пользовательская история|ユーザー?ストーリー|(?:用户|用戶|使用者)故事|사용자 스토리))` +
+		`\s*#?([a-z]{0,3}-?\d+[a-z]?(?:\.\d+)*)\b`)
 })
 
 // cutRequirementID reads "Requirement 1 — Title", "R1: Title", "REQ-X-001: Title" and "User Story 1 - Title".
@@ -17,6 +19,7 @@ func cutRequirementID(heading, prefix string) (id, title string) {
 	if !strings.ContainsAny(heading, digits) {
 		return "", heading
 	}
+	heading = afterSymbols(heading)
 	if m := requirementHeading().FindStringSubmatch(heading); m != nil {
 		if m[2] != "" {
 			prefix = "US"

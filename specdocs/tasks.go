@@ -17,12 +17,15 @@ func (s *Spec) readTasks() []draft {
 	}
 	for _, d := range s.documents(RoleTasks) {
 		// Beside task files, a plan's other boxes are checks on the plan and not tasks.
-		indexOnly := len(files) > 0 && strings.EqualFold(path.Base(d.Path), "plan.md")
+		plan := strings.EqualFold(path.Base(d.Path), "plan.md")
+		indexOnly := len(files) > 0 && plan
 		c := checklist{doc: d, drafts: drafts}
 		c.listed = func(item *block) bool {
 			file := linkedTaskFile(item)
 			if n, ok := files[lower(file)]; ok {
 				c.drafts[n].boxes, c.drafts[n].Listed = append(c.drafts[n].boxes, item.box), item.box.status
+			} else if !plan {
+				return false
 			} else if file != "" {
 				d.report(ruleUnreadTask, item.start, fmt.Sprintf("this box links to %s, which is not in the folder", file),
 					"add the file, or correct the link")
@@ -33,9 +36,10 @@ func (s *Spec) readTasks() []draft {
 			c.collect(d.blocks, -1)
 		} else {
 			c.read()
+			d.reportUnspacedBoxes()
 		}
 		if drafts = c.drafts; len(drafts) == 0 && len(d.Findings) == 0 && s.Layout != TaskFiles {
-			d.reportBoxlessList()
+			d.reportNoTasks()
 		}
 	}
 	if len(drafts) > maxTasks {
@@ -45,15 +49,6 @@ func (s *Spec) readTasks() []draft {
 	}
 	numberTasks(drafts)
 	return drafts
-}
-
-func (d *Document) reportBoxlessList() {
-	for _, b := range d.blocks {
-		if b.kind == kindList && proseOf(b.children) != "" {
-			d.report(ruleUnreadTask, b.start, "this list has no boxes, so the document has no tasks", `start each task with "- [ ]"`)
-			return
-		}
-	}
 }
 
 // numberTasks gives an id to each task that has none, and a parent to each nested one.

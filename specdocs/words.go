@@ -51,3 +51,10 @@ func afterSeparator(s string) string {
 		s = rest
 	}
 }
+
+// afterSymbols drops the emoji that a title starts with.
+func afterSymbols(s string) string {
+	return strings.TrimLeftFunc(s, func(r rune) bool {
+		return r == ' ' || r > unicode.MaxASCII && unicode.In(r, unicode.So, unicode.Mn, unicode.Cf)
+	})
+}

@@ -67,11 +67,16 @@ func cycleFinding(cycle []*specdocs.Task) specdocs.Finding {
 }
 
 func unknownDependencies(s *specdocs.Spec) []specdocs.Finding {
+	return danglingDependencies(s, func(string) bool { return true })
+}
+
+// danglingDependencies reports the dependencies that name no task, among those that count.
+func danglingDependencies(s *specdocs.Spec, counts func(id string) bool) []specdocs.Finding {
 	tasks := tasksByID(s)
 	var findings []specdocs.Finding
 	for _, t := range s.Tasks {
 		for _, id := range t.DependsOn {
-			if tasks[id] == nil {
+			if tasks[id] == nil && counts(id) {
 				findings = append(findings, specdocs.Finding{Rule: unknownDependency, Position: t.Position,
 					Message: fmt.Sprintf("task %s depends on %q, which is not a task", t.ID, id),
 					Hint:    "correct the id, or remove the dependency"})

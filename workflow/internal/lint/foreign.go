@@ -17,6 +17,8 @@ func Foreign(s *specdocs.Spec) []specdocs.Finding {
 		switch rule.Name {
 		case unknownReference:
 			findings = append(findings, danglingReferences(s, checkable(s))...)
+		case unknownDependency:
+			findings = append(findings, danglingDependencies(s, namesTask(s))...)
 		case criterionWithoutTask:
 			findings = append(findings, gapsInTracing(s)...)
 		case waveOrder:
@@ -35,6 +37,15 @@ func family(id string) string {
 		id = id[:i]
 	}
 	return strings.ToUpper(strings.TrimSuffix(id, "-"))
+}
+
+// namesTask tells a task's id from the package or service that a list's "Dependencies:" may also name.
+func namesTask(s *specdocs.Spec) func(id string) bool {
+	families := map[string]bool{"": true, "T": true}
+	for _, t := range s.Tasks {
+		families[family(t.ID)] = true
+	}
+	return func(id string) bool { return s.Layout == specdocs.TaskFiles || families[family(id)] }
 }
 
 // checkable says whether an id that names nothing is surely wrong: the folder defines others like

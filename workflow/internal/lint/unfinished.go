@@ -33,7 +33,7 @@ func closedOverOpen(s *specdocs.Spec) []specdocs.Finding {
 	if s.Layout == specdocs.OpenSpec && strings.Contains("/"+s.Dir, "/changes/archive/") {
 		return overOpenTasks(s, closedOverOpenTasks, "the change is archived", at)
 	}
-	if plan := s.Document(specdocs.RoleTasks); plan != nil && slices.Contains([]string{"done", "complete", "completed"}, strings.ToLower(plan.Status)) {
+	if plan := s.Document(specdocs.RoleTasks); plan != nil && slices.Contains([]string{"done", "complete", "completed", "implemented", "shipped"}, strings.ToLower(plan.Status)) {
 		return overOpenTasks(s, closedOverOpenTasks, "the plan's status is "+plan.Status, at)
 	}
 	return nil
