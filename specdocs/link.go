@@ -111,7 +111,7 @@ func (r resolver) existing(ids []string) []string {
 
 // inProse reads "(depends on T011, T012)" and "— depends on task 2", but not "depends on 3 services".
 func (r resolver) inProse(prose string) []string {
-	text := lower(mask(prose))
+	text := strings.ReplaceAll(lower(mask(prose)), "depends\non", "depends on")
 	return slices.Concat(r.after("depends on", prose, text), r.after("depends:", prose, text), r.after("blocked by", prose, text))
 }
 
@@ -128,7 +128,7 @@ func (r resolver) after(phrase, prose, text string) []string {
 		if before != "" && isIDByte(before[len(before)-1]) && !strings.ContainsAny(before[len(before)-1:], ".-") {
 			continue
 		}
-		value := prose[at:min(len(prose), at+maxReferenceBytes)]
+		value := strings.TrimLeft(prose[at:min(len(prose), at+maxReferenceBytes)], " \n")
 		for _, end := range []string{")", "]", ". ", ".\n", ";"} {
 			value, _, _ = strings.Cut(value, end)
 		}

@@ -7,19 +7,19 @@ const (
 
 // Log is what a hand-kept execution log says. All of it is the author's claim; none was observed.
 type Log struct {
-	Phase        string        `json:"phase,omitempty"`
-	Status       string        `json:"status,omitempty"`
-	Transitions  []Transition  `json:"transitions"`
-	PullRequests []PullRequest `json:"pullRequests"`
-	Entries      []Entry       `json:"entries"`
-	Reviews      []Review      `json:"reviews"`
-	Evidence     []Evidence    `json:"evidence"`
+	Phase        string           `json:"phase,omitempty"`
+	Status       string           `json:"status,omitempty"`
+	Transitions  []LogTransition  `json:"transitions"`
+	PullRequests []LogPullRequest `json:"pullRequests"`
+	Entries      []LogEntry       `json:"entries"`
+	Reviews      []LogReview      `json:"reviews"`
+	Evidence     []LogEvidence    `json:"evidence"`
 	// Position is that of the status, or of the top of the log.
 	Position
 }
 
-// Transition is a row under "Phase transitions".
-type Transition struct {
+// LogTransition is a row under "Phase transitions".
+type LogTransition struct {
 	Phase   string `json:"phase"`
 	Entered string `json:"entered"`
 	By      string `json:"by,omitempty"`
@@ -27,24 +27,24 @@ type Transition struct {
 	Position
 }
 
-// PullRequest is a row under "Pull requests".
-type PullRequest struct {
+// LogPullRequest is a row under "Pull requests".
+type LogPullRequest struct {
 	Name   string `json:"name"`
 	Scope  string `json:"scope,omitempty"`
 	Status string `json:"status,omitempty"`
 	Position
 }
 
-// Entry is a subsection of "Progress entries".
-type Entry struct {
+// LogEntry is a subsection of "Progress entries".
+type LogEntry struct {
 	Date  string `json:"date,omitempty"`
 	Title string `json:"title"`
 	Text  string `json:"text"`
 	Position
 }
 
-// Review is a row under "Review cycles".
-type Review struct {
+// LogReview is a row under "Review cycles".
+type LogReview struct {
 	Cycle    string `json:"cycle"`
 	Type     string `json:"type,omitempty"`
 	Reviewer string `json:"reviewer,omitempty"`
@@ -52,9 +52,9 @@ type Review struct {
 	Position
 }
 
-// Evidence is a row, an item or a paragraph under "Verification results" or "Final validation evidence",
+// LogEvidence is a row, an item or a paragraph under "Verification results" or "Final validation evidence",
 // in the log or in the testing plan.
-type Evidence struct {
+type LogEvidence struct {
 	Text string `json:"text"`
 	// Mentions are the test rows that it starts with, and the requirements and criteria that it names.
 	Mentions []string `json:"mentions,omitempty"`

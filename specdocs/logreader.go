@@ -51,7 +51,7 @@ func (s *Spec) readLog(d *Document) *Log {
 
 func (d *Document) readLog() *Log {
 	status, _ := d.statusEntry()
-	l := &Log{d.frontValue("phase"), d.Status, []Transition{}, []PullRequest{}, []Entry{}, []Review{}, []Evidence{}, d.position(status.start)}
+	l := &Log{d.frontValue("phase"), d.Status, []LogTransition{}, []LogPullRequest{}, []LogEntry{}, []LogReview{}, []LogEvidence{}, d.position(status.start)}
 	inRegion := false
 	blocks := slices.DeleteFunc(slices.Clone(d.blocks), func(b *block) bool {
 		begins, ends := d.regionMarker(b)
@@ -78,11 +78,11 @@ func startsWithDate(s string) bool {
 	return len(s) >= len("2006-01-02") && s[4] == '-' && s[7] == '-' && strings.Trim(s[:10], digits+"-") == ""
 }
 
-func (d *Document) logEntry(heading *block, rest []*block) Entry {
+func (d *Document) logEntry(heading *block, rest []*block) LogEntry {
 	if end := slices.IndexFunc(rest, func(b *block) bool { return b.kind == kindHeading && b.level <= heading.level }); end >= 0 {
 		rest = rest[:end]
 	}
-	e := Entry{Title: plain(heading.text), Text: proseOf(rest), Position: d.position(heading.start)}
+	e := LogEntry{Title: plain(heading.text), Text: proseOf(rest), Position: d.position(heading.start)}
 	if startsWithDate(e.Title) {
 		title := strings.TrimLeft(e.Title, digits+"-:TZ")
 		if clock := strings.TrimLeft(title, " "+digits+":"); strings.Count(title[:len(title)-len(clock)], ":") > 0 {
@@ -93,11 +93,11 @@ func (d *Document) logEntry(heading *block, rest []*block) Entry {
 	return e
 }
 
-func (d *Document) evidence(b *block) []Evidence {
-	var found []Evidence
+func (d *Document) evidence(b *block) []LogEvidence {
+	var found []LogEvidence
 	add := func(text string, at Position) {
 		if text != "" {
-			found = append(found, Evidence{Text: text, Position: at})
+			found = append(found, LogEvidence{Text: text, Position: at})
 		}
 	}
 	switch b.kind {
@@ -134,11 +134,11 @@ func (l *Log) readTable(title string, t *Table) {
 		switch {
 		case row.empty():
 		case startsWith(title, "phase transitions", "transitions") && cell("phase") != "":
-			l.Transitions = append(l.Transitions, Transition{cell("phase"), cell("entered", "date", "when"), cell("reviewed", "approved", "by"), cell("notes"), row.Position})
+			l.Transitions = append(l.Transitions, LogTransition{cell("phase"), cell("entered", "date", "when"), cell("reviewed", "approved", "by"), cell("notes"), row.Position})
 		case startsWith(title, "pull requests", "pull request") && cell("pr", "pull request", "#") != "":
-			l.PullRequests = append(l.PullRequests, PullRequest{cell("pr", "pull request", "#"), cell("scope", "tasks", "loop state"), cell("status", "state"), row.Position})
+			l.PullRequests = append(l.PullRequests, LogPullRequest{cell("pr", "pull request", "#"), cell("scope", "tasks", "loop state"), cell("status", "state"), row.Position})
 		case startsWith(title, "review", "reviews", "design critic review"):
-			l.Reviews = append(l.Reviews, Review{cell("cycle", "round", "#"), cell("type", "kind"), cell("reviewer", "critic"), cell("outcome", "findings", "result"), row.Position})
+			l.Reviews = append(l.Reviews, LogReview{cell("cycle", "round", "#"), cell("type", "kind"), cell("reviewer", "critic"), cell("outcome", "findings", "result"), row.Position})
 		}
 	}
 }

@@ -21,7 +21,7 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 			util.Prioritized(parser.NewSetextHeadingParser(), 100),
 			util.Prioritized(parser.NewThematicBreakParser(), 200),
 			util.Prioritized(boundedContainer{parser.NewListParser()}, 300),
-			util.Prioritized(parser.NewListItemParser(), 400),
+			util.Prioritized(fenceHolder{parser.NewListItemParser()}, 400),
 			util.Prioritized(parser.NewCodeBlockParser(), 500),
 			util.Prioritized(parser.NewATXHeadingParser(), 600),
 			util.Prioritized(watchedFence{parser.NewFencedCodeBlockParser()}, 700),
@@ -37,8 +37,10 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 // parseState is what the wrapped parsers learn that goldmark's tree does not keep.
 type parseState struct {
 	closedFences map[ast.Node]bool
-	containers   int
-	nestedLines  int
+	// fenceEnd is where the open fence is plainly meant to end, or 0.
+	fenceEnd    int
+	containers  int
+	nestedLines int
 	// exceeded names the limit that was passed, at offset.
 	exceeded      string
 	limit, offset int
@@ -108,18 +110,10 @@ func (b boundedContainer) Continue(node ast.Node, r text.Reader, pc parser.Conte
 	if state.exceeded != "" {
 		return parser.Close
 	}
-	return b.BlockParser.Continue(node, r, pc)
-}
-
-// watchedFence notes which fences end at a closing line.
-type watchedFence struct{ parser.BlockParser }
-
-func (w watchedFence) Continue(node ast.Node, r text.Reader, pc parser.Context) parser.State {
-	next := w.BlockParser.Continue(node, r, pc)
-	if next&parser.Continue == 0 {
-		pc.Get(stateKey).(*parseState).closedFences[node] = true
+	if node.Kind() == ast.KindList && state.inFence(r) {
+		return parser.Continue | parser.HasChildren
 	}
-	return next
+	return b.BlockParser.Continue(node, r, pc)
 }
 
 // commentsOnly keeps a tag such as <details> from swallowing the list that follows it.

@@ -99,7 +99,7 @@ func (f *folder) add(name string, role Role, mode fs.FileMode) {
 		d = readDocument(f.fsys, name)
 	}
 	// Beside a task list, agents leave reports with names such as task-3-summary.md.
-	if _, stated := d.frontList("status"); role == RoleTask && f.taskList && !stated {
+	if _, stated := d.frontList("status", "id", "depends_on"); role == RoleTask && f.taskList && !stated {
 		role = RoleOther
 	}
 	d.Role = role

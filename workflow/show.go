@@ -77,10 +77,10 @@ func claimedLog(f survey.Folder) *ClaimedLog {
 	}
 	c := &ClaimedLog{Claimed: true, Log: *l}
 	c.Path = f.Shown(l.Path)
-	c.Transitions = shown(f, l.Transitions, func(t *specdocs.Transition) *string { return &t.Path })
-	c.PullRequests = shown(f, l.PullRequests, func(p *specdocs.PullRequest) *string { return &p.Path })
-	c.Entries = shown(f, l.Entries, func(e *specdocs.Entry) *string { return &e.Path })
-	c.Reviews = shown(f, l.Reviews, func(r *specdocs.Review) *string { return &r.Path })
-	c.Evidence = shown(f, l.Evidence, func(e *specdocs.Evidence) *string { return &e.Path })
+	c.Transitions = shown(f, l.Transitions, func(t *specdocs.LogTransition) *string { return &t.Path })
+	c.PullRequests = shown(f, l.PullRequests, func(p *specdocs.LogPullRequest) *string { return &p.Path })
+	c.Entries = shown(f, l.Entries, func(e *specdocs.LogEntry) *string { return &e.Path })
+	c.Reviews = shown(f, l.Reviews, func(r *specdocs.LogReview) *string { return &r.Path })
+	c.Evidence = shown(f, l.Evidence, func(e *specdocs.LogEvidence) *string { return &e.Path })
 	return c
 }
