@@ -14,6 +14,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/lint"
 	"github.com/specgate/specgate/workflow/internal/phase"
 	"github.com/specgate/specgate/workflow/internal/survey"
 )
@@ -90,7 +91,15 @@ func (e *Engine) adoptable(w *item.Workspace, name string) (*specdocs.Spec, erro
 	if err != nil {
 		return nil, err
 	}
+	// Only what is ticked now can be recorded as claimed, so all of it must have been read.
+	if unread := lint.Unread(spec); len(unread) > 0 {
+		return nil, notAdoptable(unread[0])
+	}
 	return spec, checkLogTakesRegions(spec)
+}
+
+func notAdoptable(f specdocs.Finding) error {
+	return &Error{Code: CodeUsage, Path: f.Path, Line: f.Line, Message: f.Message, Hint: f.Hint + ", then adopt it again"}
 }
 
 // checkLogTakesRegions refuses a log in which the engine's sections would be garbled or hidden.
@@ -101,7 +110,7 @@ func checkLogTakesRegions(spec *specdocs.Spec) error {
 	}
 	for _, f := range log.Findings {
 		if f.Rule != "front-matter" {
-			return &Error{Code: CodeUsage, Path: f.Path, Line: f.Line, Message: f.Message, Hint: f.Hint + ", then adopt it again"}
+			return notAdoptable(f)
 		}
 	}
 	return nil

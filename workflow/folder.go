@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/specgate/specgate/specdocs"
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/lint"
@@ -99,8 +100,7 @@ func viewFolder[T any](e *Engine, name string, options item.Options, op func(sur
 	if err != nil {
 		return nil, publicError(err)
 	}
-	dir, _ := place.Folder()
-	f, err := place.Read(dir)
+	f, err := readFolder(place)
 	if err != nil {
 		return nil, publicError(err)
 	}
@@ -109,6 +109,32 @@ func viewFolder[T any](e *Engine, name string, options item.Options, op func(sur
 	}
 	measured(f, func() string { return branchItem(f.Tree) }, func(f survey.Folder) { result = op(f) })
 	return result, nil
+}
+
+// readFolder reads the folder that a place lies in, unless it only holds spec folders.
+func readFolder(place survey.Place) (survey.Folder, error) {
+	dir, isItem := place.Folder()
+	f, err := place.Read(dir)
+	if err != nil || isItem || slices.ContainsFunc(f.Spec.Documents, func(d *specdocs.Document) bool { return d.Role != specdocs.RoleOther }) {
+		return f, err
+	}
+	if dirs := place.Find(dir); len(dirs) > 0 && dirs[0] != dir {
+		for i := range dirs {
+			dirs[i] = f.Shown(dirs[i])
+		}
+		return f, refuse(CodeUsage, "name one of them: "+gate.List(dirs), "%s is not a spec folder, though it holds some", f.Shown(dir))
+	}
+	return f, nil
+}
+
+// unreadFindings say what is missing from a reading of the folder.
+func unreadFindings(f survey.Folder) []Finding {
+	var findings []Finding
+	for _, found := range lint.Unread(f.Spec) {
+		findings = append(findings, Finding{Rule: found.Rule, Path: f.Shown(found.Path), Line: found.Line, Column: found.Column,
+			Message: found.Message, Hint: found.Hint, Level: LevelError})
+	}
+	return findings
 }
 
 // viewReadable is viewFolder for an operation that has no findings in which to report a broken ledger.

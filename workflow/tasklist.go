@@ -12,6 +12,8 @@ import (
 type TaskList struct {
 	Item  string `json:"item"`
 	Tasks []Task `json:"tasks"`
+	// Findings say what could not be read, and so may be missing here.
+	Findings []Finding `json:"findings,omitempty"`
 }
 
 // Task is a task as the engine has seen it: its Status comes from the ledger, and from its box only
@@ -28,7 +30,7 @@ type Task struct {
 // folder that the engine does not manage.
 func (e *Engine) Tasks(_ context.Context, req ItemRequest) (*TaskList, error) {
 	return viewReadable(e, req.Item, item.Options{DocumentsOnly: true}, func(f survey.Folder) *TaskList {
-		return &TaskList{Item: folderID(f), Tasks: shownTasks(f)}
+		return &TaskList{Item: folderID(f), Tasks: shownTasks(f), Findings: unreadFindings(f)}
 	})
 }
 

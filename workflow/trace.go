@@ -20,6 +20,8 @@ type Trace struct {
 	AbuseCases   []TracedCriterion   `json:"abuseCases"`
 	// Untraced are the tasks that cover nothing, leaving out those that only group others.
 	Untraced []string `json:"untraced"`
+	// Findings say what could not be read, and so may be missing here.
+	Findings []Finding `json:"findings,omitempty"`
 }
 
 // TracedRequirement is a requirement with the trace of each of its criteria.
@@ -57,6 +59,7 @@ func (e *Engine) Trace(_ context.Context, req ItemRequest) (*Trace, error) {
 func traceOf(f survey.Folder) *Trace {
 	links := linksOf(f)
 	t := &Trace{Item: folderID(f), Requirements: []TracedRequirement{}, AbuseCases: links.traceAll(f.Spec.AbuseCases), Untraced: links.untraced}
+	t.Findings = unreadFindings(f)
 	for _, r := range f.Spec.Requirements {
 		t.Requirements = append(t.Requirements, TracedRequirement{r.ID, r.Title, links.traceAll(r.Criteria)})
 	}

@@ -26,10 +26,11 @@ func (a *app) taskListCommand() *cobra.Command {
 			}
 			list, err := a.engine().Tasks(cmd.Context(), a.folder(args))
 			return present(a, list, err, func(list *workflow.TaskList) {
+				defer printFindings(a.log, list.Findings, fullList)
 				switch {
 				case format == "mermaid":
 					a.out.Block(mermaid(list.Tasks))
-				case len(list.Tasks) == 0:
+				case len(list.Tasks)+len(list.Findings) == 0:
 					a.out.Printf("%s has no tasks.", list.Item)
 				default:
 					a.printTasks(list.Tasks)

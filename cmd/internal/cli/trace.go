@@ -50,4 +50,5 @@ func (a *app) printTrace(t *workflow.Trace) {
 		a.out.Printf("%s", listed("Tasks that cover nothing:", t.Untraced))
 	}
 	a.out.Printf("Criteria: %d. Without a task: %d, a test: %d, evidence: %d.", criteria, holes["no-task"], holes["no-test"], holes["no-evidence"])
+	printFindings(a.log, t.Findings, fullList)
 }

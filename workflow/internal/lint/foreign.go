@@ -116,7 +116,7 @@ func gapsInTracing(s *specdocs.Spec) []specdocs.Finding {
 		if len(r.Criteria) == 0 || !traced[family(r.ID)] && !traced[family(r.Criteria[0].ID)] || strings.HasPrefix(strings.ToLower(r.Title), "current behavio") {
 			continue
 		}
-		open := slices.DeleteFunc(slices.Clone(r.Criteria), func(c specdocs.Criterion) bool { return covered[c.ID] })
+		open := slices.DeleteFunc(slices.Clone(r.Criteria), func(c specdocs.Criterion) bool { return covered[c.ID] || asksOfTheDesign(c) })
 		if len(open) == len(r.Criteria) {
 			findings = append(findings, uncovered(s, "requirement", r.ID, r.Position))
 			continue
@@ -126,4 +126,10 @@ func gapsInTracing(s *specdocs.Spec) []specdocs.Finding {
 		}
 	}
 	return findings
+}
+
+// asksOfTheDesign is true of a criterion that the design meets, before there are any tasks.
+func asksOfTheDesign(c specdocs.Criterion) bool {
+	text := strings.ToLower(c.Text)
+	return strings.Contains(text, "the design shall ") || strings.Contains(text, "the design must ")
 }

@@ -41,6 +41,8 @@ var cases = []struct {
 		"requirements.md:3 criterion-without-task: no task covers criterion R1.2\nrequirements.md:5 criterion-without-task: no task covers criterion R2.1\n" +
 			"requirements.md:6 criterion-without-task: no task covers criterion R2.2\n",
 		"requirements.md:3 criterion-without-task: no task covers criterion R1.2\nrequirements.md:4 criterion-without-task: no task covers requirement R2\n"},
+	{"a criterion for the design", "x", map[string]string{"requirements.md": "## R1\n1. a\n2. The design SHALL compare both.\n", "tasks.md": "- [ ] 1. _Requirements:_ R1.1\n"},
+		"requirements.md:3 criterion-without-task: no task covers criterion R1.2\n", ""},
 	{"tasks that trace nothing", "x", map[string]string{"requirements.md": "## R1\n1. a\n", "tasks.md": "- [ ] 1. a\n"},
 		"requirements.md:2 criterion-without-task: no task covers criterion R1.1\n", ""},
 	{"waves", "x", map[string]string{"task-1.md": taskFile("wave: 2"), "task-2.md": taskFile("wave: 2\ndepends_on: 1"), "task-3.md": taskFile("wave: 1\ndepends_on: 1")},

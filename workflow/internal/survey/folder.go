@@ -37,6 +37,9 @@ func (t *Tree) Read(dir string) (Folder, error) {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
 		}
+		if info, statErr := fs.Lstat(t.FS, dir); statErr == nil && info.Mode()&fs.ModeSymlink != 0 {
+			err = errors.New("it is a symbolic link to nothing, or to a place outside the repository")
+		}
 		return f, &item.Error{Message: "cannot read " + t.Shown(dir) + ": " + err.Error(), Hint: "make it a readable folder inside the repository", Usage: true}
 	}
 	return f, nil
