@@ -18,7 +18,7 @@ const (
 func fieldNamed(label string) fieldName {
 	switch strings.ToLower(label) {
 	case "depends on", "depends", "depends-on", "dependencies", "dependency", "deps", "blocked by",
-		"依存", "依赖", "依賴", "前置依赖", "의존성", "depende de", "dependencias", "dependências", "зависимости":
+		"依存", "依赖", "依賴", "前置依赖", "의존성", "depende de", "dependencias", "dependências", "зависимости": //nolint:misspell // Spanish
 		return fieldDepends
 	case "requirements", "requirement", "requirement(s)", "reqs", "validates", "covers",
 		"要件", "要求", "需求", "요구사항", "requisitos", "requerimientos", "anforderungen", "exigences", "требования":

@@ -73,7 +73,7 @@ func LayoutOf(dir string, names []string) (layout Layout, ok bool) {
 		return Kiro, true
 	case l.isChange() && (!required || l.within("openspec/changes")):
 		return OpenSpec, true
-	case l.has("spec.md") && (l.has("plan.md") || !required && (l.has("tasks.md") || l.isNumbered())):
+	case l.isFeature(required):
 		return SpecKit, true
 	case l.has("plan.md") && taskFiles:
 		return TaskFiles, true
@@ -96,6 +96,10 @@ func (l listing) has(wanted ...string) bool {
 }
 
 func (l listing) within(parents string) bool { return strings.Contains(l.dir, "/"+parents+"/") }
+
+func (l listing) isFeature(required bool) bool {
+	return l.has("spec.md") && (l.has("plan.md") || !required && (l.has("tasks.md") || l.isNumbered()))
+}
 
 // isNumbered is true of Spec Kit's 001-name, and false of an OpenSpec capability such as 2fa.
 func (l listing) isNumbered() bool {
