@@ -121,15 +121,6 @@ func named(key string) func(hujson.ObjectMember) bool {
 	return func(m hujson.ObjectMember) bool { return m.Name.Value.(hujson.Literal).String() == key }
 }
 
-// Get returns the value at path as compact, standard JSON, or nil if there is none.
-func (d *Document) Get(path ...string) (json.RawMessage, error) {
-	v, missing, err := d.find(path)
-	if err != nil || len(missing) > 0 {
-		return nil, err
-	}
-	return compact(v), nil
-}
-
 func compact(v *hujson.Value) json.RawMessage {
 	c := v.Clone()
 	c.Minimize()
