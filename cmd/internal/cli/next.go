@@ -57,9 +57,9 @@ func (a *app) printHeading(s *workflow.Status) {
 }
 
 func (a *app) printStep(step workflow.Step) {
-	label := "Next:"
+	style := term.Bold
 	if step.Human {
-		label = "Next, for a human:"
+		style = term.Yellow
 	}
-	a.out.Printf("%s %s", a.out.Paint(term.Bold, label), step.Action)
+	a.out.Printf("%s %s", a.out.Paint(style, "Next:"), step.Action)
 }
