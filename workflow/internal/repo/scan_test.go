@@ -78,6 +78,18 @@ func TestScanAgreesWithGitAdd(t *testing.T) {
 			}
 			c.Write("src/new.txt", "")
 		},
+		"enough files to share out": func(c checkout) {
+			name := func(i int) string { return fmt.Sprintf("many/%d%s", i/3, []string{".txt", "/a", "/b"}[i%3]) }
+			for i := range 600 {
+				c.Write(name(i), "one\n")
+			}
+			c.Commit("Many")
+			for i := 0; i < 600; i += 41 {
+				c.Write(name(i), "two\n")
+				c.Remove(name(i + 1))
+				c.Write(name(i+2)+".new", "new\n")
+			}
+		},
 		"order and odd names": func(c checkout) {
 			for _, path := range []string{"src.txt", "src-a/b", "src0", "*", ":!x", "new\nline", "\xff", strings.Repeat("long/", 100) + "x"} {
 				c.Write(path, path)

@@ -33,8 +33,8 @@ func (d diskState) matches(f *file, indexWritten int64) bool {
 type walk struct {
 	repo         *Repo
 	indexWritten int64
-	spare        chan struct{}
-	running      sync.WaitGroup
+	// busy holds a token for each goroutine that helps.
+	busy chan struct{}
 
 	mu sync.Mutex
 	// doubtful are the tracked files that may have changed or gone.
@@ -50,26 +50,17 @@ func (r *Repo) walk(index index) (*walk, error) {
 	if err != nil {
 		return nil, unreadable(r.root, err)
 	}
-	w := &walk{repo: r, indexWritten: index.written, spare: make(chan struct{}, min(runtime.GOMAXPROCS(0), 16))}
+	w := &walk{repo: r, indexWritten: index.written, busy: make(chan struct{}, 2*min(runtime.GOMAXPROCS(0), 16))}
 	w.visit(root, "", index.files)
-	w.running.Wait()
 	return w, w.err
 }
 
 // visit looks at one folder, which it closes, and at the tracked files below it.
 func (w *walk) visit(dir folder, prefix string, files []file) {
 	defer dir.close()
-	known := make([]string, 0, 32)
+	known := w.children(dir, prefix, files)
 	if prefix == "" {
 		known = append(known, ".git")
-	}
-	for len(files) > 0 {
-		key, child, rest := firstChild(files, prefix)
-		name, isFolder := strings.CutSuffix(key, "/")
-		if isFolder && w.enter(dir, name, folderOf(child, prefix, key), child) || !isFolder && w.check(dir, name, &child[0]) {
-			known = append(known, name)
-		}
-		files = rest
 	}
 	names, err := dir.names()
 	if err != nil {
@@ -88,6 +79,50 @@ func (w *walk) visit(dir folder, prefix string, files []file) {
 	}
 }
 
+// children returns the names of those that are there. Whenever a core is free and much is left, it hands
+// the later half over, so that any shape of tree is shared out.
+func (w *walk) children(dir folder, prefix string, files []file) []string {
+	const worthSharing = 256
+	known := make([]string, 0, min(len(files), 32))
+	var helpers []chan []string
+	for len(files) > 0 {
+		if len(files) >= worthSharing && len(w.busy) < cap(w.busy) {
+			_, _, later := firstChild(files[len(files)/2:], prefix)
+			if helper := w.handOver(dir, prefix, later); helper != nil {
+				helpers, files = append(helpers, helper), files[:len(files)-len(later)]
+			}
+		}
+		key, child, rest := firstChild(files, prefix)
+		name, isFolder := strings.CutSuffix(key, "/")
+		if isFolder && w.enter(dir, name, folderOf(child, prefix, key), child) || !isFolder && w.check(dir, name, &child[0]) {
+			known = append(known, name)
+		}
+		files = rest
+	}
+	for _, helper := range helpers {
+		known = append(known, <-helper...)
+	}
+	return known
+}
+
+// handOver returns nil if no core is free after all.
+func (w *walk) handOver(dir folder, prefix string, files []file) chan []string {
+	if len(files) == 0 {
+		return nil
+	}
+	select {
+	case w.busy <- struct{}{}:
+	default:
+		return nil
+	}
+	known := make(chan []string, 1)
+	go func() {
+		known <- w.children(dir, prefix, files)
+		<-w.busy
+	}()
+	return known
+}
+
 // enter reports whether the folder is there.
 func (w *walk) enter(parent folder, name, prefix string, files []file) bool {
 	dir, err := parent.open(name)
@@ -97,18 +132,6 @@ func (w *walk) enter(parent folder, name, prefix string, files []file) bool {
 			w.note(&w.missing, &files[i])
 		}
 		return false
-	}
-	// A goroutine is not worth its start for a handful of files.
-	if len(files) >= 64 {
-		select {
-		case w.spare <- struct{}{}:
-			w.running.Go(func() {
-				w.visit(dir, prefix, files)
-				<-w.spare
-			})
-			return true
-		default:
-		}
 	}
 	w.visit(dir, prefix, files)
 	return true
