@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -62,9 +63,14 @@ func (e *Engine) Install(_ context.Context, req InstallRequest) (*InstallResult,
 			}
 		}
 		var due []install.File
+		linked := linkedPaths(w)
 		for _, h := range chosen {
 			result.Harnesses = append(result.Harnesses, h.Name)
 			for _, f := range h.Files() {
+				if req.Remove {
+					name := realName(w, f.Path)
+					f.Remove = install.Originals{Repo: w.Repo}.Remove(f, name, linked[name])
+				}
 				changed, err := planInstall(w, req, f, seen, result)
 				if err != nil {
 					return nil, err
@@ -83,7 +89,7 @@ func (e *Engine) Install(_ context.Context, req InstallRequest) (*InstallResult,
 		if req.DryRun {
 			return result, nil
 		}
-		return result, applyInstall(w, req, due)
+		return result, applyInstall(w, req, due, linked)
 	})
 }
 
@@ -162,18 +168,52 @@ func planInstall(w *item.Workspace, req InstallRequest, f install.File, seen map
 	return true, nil
 }
 
-func applyInstall(w *item.Workspace, req InstallRequest, files []install.File) error {
+func applyInstall(w *item.Workspace, req InstallRequest, files []install.File, linked map[string]bool) error {
+	originals := install.Originals{Repo: w.Repo}
 	for _, f := range files {
-		if _, err := harnessfile.Apply(w.Abs(f.Path), 0o666, req.edit(f)); err != nil {
+		change, err := harnessfile.Apply(w.Abs(f.Path), 0o666, req.edit(f))
+		if err != nil {
 			return refuse(CodeEnvironment, "the files before it were written; run this again to finish", "cannot write %s: %v", f.Path, err)
 		}
-		for dir := path.Dir(f.Path); req.Remove && dir != "."; dir = path.Dir(dir) {
+		// Without the copy, --remove still has git's history to go by.
+		if req.Remove {
+			_ = originals.Forget(realName(w, f.Path))
+		} else {
+			_ = originals.Keep(f, realName(w, f.Path), change)
+		}
+		for dir := path.Dir(f.Path); req.Remove && dir != "." && !linked[realName(w, dir)]; dir = path.Dir(dir) {
 			if info, err := os.Lstat(w.Abs(dir)); err != nil || !info.IsDir() || os.Remove(w.Abs(dir)) != nil {
 				break
 			}
 		}
 	}
 	return nil
+}
+
+// realName is the path in the checkout that name leads to through its links, or "" if it leads out.
+func realName(w *item.Workspace, name string) string {
+	file, err := w.Confine(name)
+	if err != nil {
+		return ""
+	}
+	root, _ := filepath.EvalSymlinks(w.Repo.Root()) // Confine has done both of these
+	inside, _ := filepath.Rel(root, file)
+	return filepath.ToSlash(inside)
+}
+
+// linkedPaths are the files and folders that a link among the harnesses' own points at.
+func linkedPaths(w *item.Workspace) map[string]bool {
+	linked := map[string]bool{}
+	for _, h := range install.Harnesses(w.FS) {
+		for _, f := range h.Files() {
+			for name := f.Path; name != "."; name = path.Dir(name) {
+				if _, err := os.Readlink(w.Abs(name)); err == nil {
+					linked[realName(w, name)] = true
+				}
+			}
+		}
+	}
+	return linked
 }
 
 // rails tells, for each harness that the project is wired for, what that harness leaves to its user.

@@ -34,6 +34,14 @@ type Harness struct {
 type File struct {
 	Path        string
 	Add, Remove harnessfile.Edit
+	// blank is the file with nothing in it, or nil for one that is all specgate's.
+	blank []byte
+}
+
+// wired reports whether content has specgate's part.
+func (f File) wired(content []byte) bool {
+	without, err := f.Remove(content)
+	return errors.Is(err, ErrEdited) || err == nil && len(without) != len(content)
 }
 
 // Files lists all of a harness's files.
@@ -44,7 +52,7 @@ func (h Harness) Files() []File { return append([]File{h.Skill}, h.Wiring...) }
 func (h Harness) Installed(project fs.FS) bool {
 	for _, f := range h.Wiring {
 		old, _ := fs.ReadFile(project, f.Path) // what cannot be read wires nothing
-		if without, err := f.Remove(old); errors.Is(err, ErrEdited) || err == nil && len(without) != len(old) {
+		if f.wired(old) {
 			return true
 		}
 	}
@@ -89,7 +97,7 @@ func Harnesses(project fs.FS) []Harness {
 	}, {
 		Name: "codex", Folder: ".codex", Skill: shared,
 		Wiring: []File{
-			{".codex/config.toml", addCodexServer, removeCodexServer},
+			{".codex/config.toml", addCodexServer, removeCodexServer, []byte{}},
 			jsonFile(".codex/hooks.json", harnessfile.Strict,
 				groupedHook("SessionStart", "", "start"),
 				groupedHook("PreToolUse", "apply_patch|Bash", "pre-write"),

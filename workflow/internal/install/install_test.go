@@ -70,9 +70,9 @@ func TestTheUsersOwnHooksStay(t *testing.T) {
 	if got, err := f.Remove([]byte(shared)); err != nil || string(got) != `{"hooks": {"Stop": [{"hooks": [{"command": "make"}]}, 7]}}` {
 		t.Errorf("got %s, %v", got, err)
 	}
-	const reworded = `{"hooks": {"Stop": [{"hooks": [{"command": "/opt/specgate hook stop"}]}]}}`
+	const reworded = `{"hooks": {"Stop": [{"hooks": [{"command": "/opt/specgate hook Stop"}]}]}}`
 	added, err := f.Add([]byte(reworded))
-	if err != nil || bytes.Count(added, []byte("hook stop")) != 1 {
+	if err != nil || bytes.Contains(added, []byte("hook stop")) {
 		t.Errorf("got %s, %v", added, err)
 	}
 	if got, err := f.Remove(added); err != nil || string(got) != reworded {

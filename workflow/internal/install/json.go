@@ -38,7 +38,7 @@ func jsonFile(path string, syntax harnessfile.Syntax, parts ...part) File {
 			return old, nil
 		}
 		return remove(old)
-	}}
+	}, []byte("{}\n")}
 }
 
 func entry(value any, path ...string) part {
@@ -90,7 +90,7 @@ func hookPart(trigger, event string, ours hook) part {
 	return part{
 		add: func(d *document) error {
 			hooks, err := hooksAt(d, path)
-			if err != nil || slices.ContainsFunc(hooks, func(h hook) bool { return h.calls(event) }) {
+			if err != nil || slices.ContainsFunc(hooks, hook.calls) {
 				return err
 			}
 			return d.Append(ours, path...)
@@ -99,10 +99,10 @@ func hookPart(trigger, event string, ours hook) part {
 	}
 }
 
-// calls also knows the user's own wording, such as a full path.
-func (h hook) calls(event string) bool {
-	return strings.Contains(h.Command, name) && strings.Contains(h.Command, " hook "+event) ||
-		slices.ContainsFunc(h.Hooks, func(inner hook) bool { return inner.calls(event) })
+// calls also knows the user's own wording, such as a full path or the harness's name for the event.
+func (h hook) calls() bool {
+	return strings.Contains(h.Command, name) && strings.Contains(h.Command, " hook ") ||
+		slices.ContainsFunc(h.Hooks, hook.calls)
 }
 
 func hooksAt(d *document, path []string) ([]hook, error) {

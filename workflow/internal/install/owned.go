@@ -41,7 +41,7 @@ func owned(path, text, comment string) File {
 			return nil, ErrEdited
 		}
 		return nil, nil
-	}}
+	}, nil}
 }
 
 // unixLines undoes what git may do to a file that it checks out on Windows.
