@@ -48,9 +48,5 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 			return next(call, method, req)
 		}
 	})
-	return server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: leftOpen{out}})
+	return server.Run(ctx, newTransport(in, out))
 }
-
-type leftOpen struct{ io.Writer }
-
-func (leftOpen) Close() error { return nil }
