@@ -201,6 +201,20 @@ func (d *Document) Remove(path ...string) error {
 	return nil
 }
 
+// Keys lists the keys of the object at path, or none if there is no such object.
+func (d *Document) Keys(path ...string) (keys []string) {
+	v, missing, err := d.find(path)
+	if err != nil || len(missing) > 0 {
+		return nil
+	}
+	if object, ok := v.Value.(*hujson.Object); ok {
+		for _, m := range object.Members {
+			keys = append(keys, m.Name.Value.(hujson.Literal).String())
+		}
+	}
+	return keys
+}
+
 // Len is the number of keys at the top.
 func (d *Document) Len() int { return len(d.children(&d.root)) }
 

@@ -1,8 +1,9 @@
 // Package prepare changes a harness's user settings so that a worker starts with what it needs.
-// It only ever adds keys that are absent, and whatever goes wrong, the worker still starts.
+// It changes no key of the user's, and whatever goes wrong, the worker still starts.
 package prepare
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/specgate/specgate/workflow/internal/harnessfile"
 	"github.com/specgate/specgate/workflow/internal/machine"
+	"github.com/specgate/specgate/workflow/internal/repo"
 )
 
 const (
@@ -26,6 +28,8 @@ type Report struct {
 	Applied, Problems []string
 
 	trustFile, trusted string
+	// untrusting is what trustFile held before.
+	untrusting []byte
 }
 
 // Environment prepares a harness for a worker in dir, which is a real, absolute path. Only Claude Code
@@ -70,15 +74,27 @@ func claudeFiles() (state, settings string, err error) {
 }
 
 func (r *Report) trust(file, dir string) error {
-	dir = filepath.ToSlash(dir)
-	change, err := harnessfile.Apply(file, private, harnessfile.JSON(harnessfile.Strict, func(d *harnessfile.Document) error {
-		_, err := d.Add(true, "projects", dir, trustKey)
+	dir, added := filepath.ToSlash(dir), false
+	change, err := harnessfile.Apply(file, private, harnessfile.JSON(harnessfile.Strict, func(d *harnessfile.Document) (err error) {
+		if added, err = d.Add(true, "projects", dir, trustKey); err == nil && added {
+			withdrawLeftovers(d, dir)
+		}
 		return err
 	}))
-	if err == nil && change.Changed() {
+	if err == nil && added {
 		r.Applied, r.trustFile, r.trusted = append(r.Applied, "trusted the worktree in "+file), file, dir
+		r.untrusting = change.Old
 	}
 	return err
+}
+
+// withdrawLeftovers takes back the trust that a killed run left. Anyone could make such a folder again.
+func withdrawLeftovers(d *harnessfile.Document, except string) {
+	for _, dir := range d.Keys("projects") {
+		if dir != except && repo.WasTempWorktree(dir) {
+			_ = d.Remove("projects", dir, trustKey) // an entry of another shape is not one of these
+		}
+	}
 }
 
 // Withdraw takes back the trust that was given, so that it does not outlast a temporary folder.
@@ -86,9 +102,19 @@ func (r Report) Withdraw() error {
 	if r.trusted == "" {
 		return nil
 	}
-	_, err := harnessfile.Apply(r.trustFile, private, harnessfile.JSON(harnessfile.Strict, func(d *harnessfile.Document) error {
+	remove := harnessfile.JSON(harnessfile.Strict, func(d *harnessfile.Document) error {
 		return d.Remove("projects", r.trusted, trustKey)
-	}))
+	})
+	_, err := harnessfile.Apply(r.trustFile, private, func(old []byte) ([]byte, error) {
+		edited, err := remove(old)
+		switch {
+		case err != nil || edited != nil || old == nil || r.untrusting == nil:
+			return edited, err
+		case bytes.Contains(r.untrusting, []byte(`"`)):
+			return []byte("{}\n"), nil // what it held may be another worker's trust
+		}
+		return r.untrusting, nil
+	})
 	return err
 }
 

@@ -211,3 +211,31 @@ func TestWithdrawTakesBackOnlyTheTrustThatWasGiven(t *testing.T) {
 	}
 	h.want(settingsFile, enabledOnly)
 }
+
+func TestWithdrawingLeavesTheUsersEmptyFile(t *testing.T) {
+	h := newHome(t)
+	h.write(stateFile, "{ }")
+	if err := Environment("claude", worktree, trusting()).Withdraw(); err != nil || h.read(stateFile) != "{ }" {
+		t.Errorf("got %q, %v", h.read(stateFile), err)
+	}
+}
+
+func TestTrustThatAKilledRunLeftIsTakenBack(t *testing.T) {
+	h := newHome(t)
+	h.write("specgate-worktree-2/file", "")
+	entry := func(name string) string {
+		return `"` + filepath.ToSlash(filepath.Join(h.dir, name)) + `":{"hasTrustDialogAccepted":true}`
+	}
+	kept := entry("specgate-worktree-2") + "," + entry("unmounted")
+	h.write(stateFile, `{"projects":{`+entry("specgate-worktree-1")+","+kept+`}}`)
+	if err := Environment("claude", worktree, trusting()).Withdraw(); err != nil {
+		t.Fatal(err)
+	}
+	h.want(stateFile, `{"projects":{`+kept+`}}`)
+}
+
+func trusting() *machine.Config {
+	var own machine.Config
+	own.Trust.Enabled = true
+	return &own
+}

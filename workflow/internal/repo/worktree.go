@@ -13,6 +13,12 @@ import (
 
 const worktreePrefix = "specgate-worktree-"
 
+// WasTempWorktree reports whether dir is named as a temporary worktree is, and is gone.
+func WasTempWorktree(dir string) bool {
+	_, err := os.Lstat(dir)
+	return strings.HasPrefix(filepath.Base(dir), worktreePrefix) && os.IsNotExist(err)
+}
+
 // TempWorktree checks a commit out, detached and in full, in a temporary folder. No hook runs.
 func (r *Repo) TempWorktree(ctx context.Context, commit string) (dir string, remove func(), err error) {
 	id, err := r.resolve(commit)
