@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -73,7 +74,8 @@ func (e *Engine) Run(ctx context.Context, req RunRequest) (*RunResult, error) {
 		}
 		return view(e, dir, item.Options{}, func(now *item.Item) (*RunResult, error) {
 			result := runResult(now, len(it.State.Attempts), stop)
-			result.CostUSD, result.Warnings = cost, crew.warnings
+			// Unrounded, three tenths add up to 0.30000000000000004.
+			result.CostUSD, result.Warnings = math.Round(cost*1e9)/1e9, crew.warnings
 			return result, nil
 		})
 	})

@@ -54,9 +54,9 @@ func runResult(it *item.Item, earlier int, stop *foreman.Stop) *RunResult {
 		result.Code, result.Message = CodeUnmet, "Stopped: "+stop.Message
 	default:
 		result.Code, result.Message = CodeHuman, "Stopped for a human: "+stop.Message
-		if stop.Hint != "" {
-			result.Next = Step{Action: stop.Hint + ", then run `specgate run`", Command: "specgate run", Human: true}
-		}
+	}
+	if stop != nil && stop.Hint != "" {
+		result.Next = Step{Action: stop.Hint + ", then run `specgate run`", Command: "specgate run", Human: stop.Human}
 	}
 	return result
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -53,7 +54,12 @@ func (a *app) printRunResult(r *workflow.RunResult) {
 		a.out.Printf("This run cost USD %.4f.", r.CostUSD)
 	}
 	style := map[workflow.Code]term.Style{workflow.CodeOK: term.Green, workflow.CodeUnmet: term.Red, workflow.CodeHuman: term.Yellow}[r.Code]
-	a.out.Printf("%s", a.out.Paint(style, r.Message+"."))
+	// The message may end in a worker's own sentence or question.
+	message := r.Message
+	if strings.TrimRight(message, ".?!") == message {
+		message += "."
+	}
+	a.out.Printf("%s", a.out.Paint(style, message))
 	if r.Code == workflow.CodeUnmet {
 		printFindings(a.out, r.Findings, shortList)
 	}

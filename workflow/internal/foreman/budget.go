@@ -9,6 +9,12 @@ import (
 	"github.com/specgate/specgate/workflow/internal/md"
 )
 
+// What to do about a budget that is spent. The next run has a fresh one.
+const (
+	checkProgress = "read in the log how far the work has come"
+	checkAttempts = "read the attempts under Workers in the log, and mend the cause or advise the next worker with `specgate note`"
+)
+
 // budget counts what one run has used.
 type budget struct {
 	limits config.Run
@@ -29,7 +35,7 @@ func (b *budget) affordable() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.limits.MaxCost > 0 && b.cost >= b.limits.MaxCost {
-		return &Stop{Message: fmt.Sprintf("the cost budget of USD %g is spent, with USD %.4f used (run.maxCost)", b.limits.MaxCost, b.cost)}
+		return &Stop{Message: fmt.Sprintf("the cost budget of USD %g is spent, with USD %.4f used (run.maxCost)", b.limits.MaxCost, b.cost), Hint: checkProgress}
 	}
 	return nil
 }
@@ -43,7 +49,7 @@ func (b *budget) claim(a assignment, setback string) (int, error) {
 	defer b.mu.Unlock()
 	if b.used[a.key] >= b.limits.Attempts {
 		message := fmt.Sprintf("%s is not done after %s (run.attempts): %s", a, md.Count(b.used[a.key], "attempt", "attempts"), setback)
-		return 0, &Stop{Message: strings.TrimSuffix(message, ": ")}
+		return 0, &Stop{Message: strings.TrimSuffix(message, ": "), Hint: checkAttempts}
 	}
 	b.used[a.key]++
 	return b.used[a.key], nil

@@ -51,7 +51,7 @@ type Plan struct {
 // Stop is why a run ended short of its goal, when nothing is wrong with the machine.
 type Stop struct {
 	Message string
-	// Human is set when only a human can go on. Hint says how, unless the gate's findings do.
+	// Human is set when only a human can go on. Hint says what to do before the next run, unless the findings do.
 	Human bool
 	Hint  string
 }
@@ -75,7 +75,7 @@ type run struct {
 // or a fault. The cost is that of the workers and the critics.
 func Run(ctx context.Context, plan Plan) (costUSD float64, err error) {
 	r := &run{Plan: plan, budget: budget{limits: plan.Policy, used: map[string]int{}}, tried: map[string]bool{}}
-	late := &Stop{Message: fmt.Sprintf("the time budget of %s is spent (run.maxTime)", plan.Policy.MaxTime)}
+	late := &Stop{Message: fmt.Sprintf("the time budget of %s is spent (run.maxTime)", plan.Policy.MaxTime), Hint: checkProgress}
 	limited, cancel := context.WithTimeoutCause(ctx, plan.Policy.MaxTime, late)
 	defer cancel()
 	if err = r.proceed(limited); err != nil && limited.Err() != nil {
