@@ -90,7 +90,7 @@ const maxSendBacks = 3
 func atStop(it *item.Item, req HookRequest) (*HookResult, error) {
 	status := statusOf(it)
 	// In the middle of a merge or a rebase the engine records nothing, so the agent could not go on.
-	if it.Phase().Ended() || status.Next.Human || it.Repo.Operation() != "" {
+	if it.Phase().Ended() || status.Next.Human || it.Asking() || it.Repo.Operation() != "" {
 		return &HookResult{}, nil
 	}
 	// An agent whose stops cannot be counted could be sent back for ever.
@@ -98,7 +98,8 @@ func atStop(it *item.Item, req HookRequest) (*HookResult, error) {
 	if err != nil || count > maxSendBacks {
 		return &HookResult{}, err
 	}
-	message := fmt.Sprintf("The specgate work item is not finished (reminder %d of %d). Go on with it. If you cannot, or the user asked for something else, say so.", count, maxSendBacks)
+	message := fmt.Sprintf("The specgate work item is not finished (reminder %d of %d). Go on with it. "+
+		"If you cannot, record why with `specgate note TITLE --blockers WHY`. If the user asked for something else, say so.", count, maxSendBacks)
 	return &HookResult{Block: true, Message: message, Status: &status}, nil
 }
 

@@ -22,13 +22,15 @@ func (a *app) hookCommand() *cobra.Command {
   pre-write  refuses a write to the ledger, the evidence or the policy
   stop       sends the agent back to an unmet gate, at most three times
 
+A harness's own name for an event, such as SessionStart, PreToolUse or AfterAgent, works too.
+
 A fault goes to standard error and blocks nothing. Since exit code 2 would block the agent,
 a usage error exits 1, and everything else 0.`,
 		Example:   "  specgate hook start\n  echo '{\"session_id\": \"1\"}' | specgate hook stop",
 		ValidArgs: events,
 		// Words after the event are let be: cmd.exe passes on the "; exit 0" of the installed command.
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if !slices.Contains(events, first(args)) {
+			if _, ok := hook.EventNamed(first(args)); !ok {
 				return usage("use one of "+strings.Join(events, ", "), "there is no hook event %q", first(args))
 			}
 			in := a.In
@@ -36,7 +38,7 @@ a usage error exits 1, and everything else 0.`,
 				in = strings.NewReader("")
 			}
 			handler := hook.Handler{Dir: a.dir, Item: a.item, Describe: describeStatus}
-			answer, err := handler.Handle(cmd.Context(), workflow.HookEvent(args[0]), in)
+			answer, err := handler.Handle(cmd.Context(), args[0], in)
 			if err != nil {
 				a.log.Printf("specgate hook %s: %s", args[0], err.Error())
 			}

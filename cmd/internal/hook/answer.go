@@ -40,7 +40,7 @@ func (p payload) answer(event workflow.HookEvent, text string) Answer {
 		return Answer{Decision: "block", Reason: text}
 	case cursor:
 		return Answer{Permission: "deny", UserMessage: text, AgentMessage: text}
-	case p.Event == "BeforeTool":
+	case plain(p.Event) == geminiTool:
 		return Answer{Decision: "deny", Reason: text}
 	}
 	return Answer{Specific: &specific{Event: "PreToolUse", Decision: "deny", Reason: text}}

@@ -3,6 +3,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,9 +23,9 @@ type Handler struct {
 	Describe func(*workflow.Status) string
 }
 
-// Handle reads a harness's payload and returns the answer, which is empty if there is nothing to say.
+// Handle reads a harness's payload for the named event and returns the answer, which is empty if there is nothing to say.
 // The answer is good even beside an error, and then lets the agent go on.
-func (h Handler) Handle(ctx context.Context, event workflow.HookEvent, in io.Reader) (answer Answer, err error) {
+func (h Handler) Handle(ctx context.Context, name string, in io.Reader) (answer Answer, err error) {
 	// A panic would end the process with status 2, which a harness takes for a refusal.
 	defer func() {
 		if fault := recover(); fault != nil {
@@ -35,6 +36,8 @@ func (h Handler) Handle(ctx context.Context, event workflow.HookEvent, in io.Rea
 	if err != nil {
 		return Answer{}, err
 	}
+	event, _ := EventNamed(name) // the engine refuses one that is not known
+	p.Event = cmp.Or(p.Event, name)
 	req := workflow.HookRequest{Item: h.Item, Event: event, Conversation: p.conversation(), Continued: p.StopHookActive || p.LoopCount > 0}
 	switch {
 	case event == workflow.HookPreWrite:

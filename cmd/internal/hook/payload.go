@@ -37,12 +37,25 @@ type toolInput struct {
 	NotebookPath string `json:"notebook_path"`
 	Path         string `json:"path"`
 
-	Command   string `json:"command"`
-	PatchText string `json:"patchText"`
+	Command   commandLine `json:"command"`
+	PatchText string      `json:"patchText"`
 
 	Cwd     string `json:"cwd"`
 	Workdir string `json:"workdir"`
 	DirPath string `json:"dir_path"`
+}
+
+// commandLine is a shell command, given as text or as a list of words. Anything else reads as none.
+type commandLine string
+
+func (c *commandLine) UnmarshalJSON(data []byte) error {
+	var words []string
+	if json.Unmarshal(data, (*string)(c)) != nil && json.Unmarshal(data, &words) == nil {
+		for _, word := range words {
+			*c += commandLine("'" + strings.ReplaceAll(word, "'", `'"'"'`) + "' ")
+		}
+	}
+	return nil
 }
 
 func readPayload(in io.Reader) (payload, error) {
@@ -84,9 +97,9 @@ func (p payload) written() []string {
 	in, tool := p.Input, strings.ToLower(p.Tool)
 	switch {
 	case strings.HasSuffix(tool, "patch"):
-		return patched(in.Command + in.PatchText)
+		return patched(string(in.Command) + in.PatchText)
 	case slices.Contains([]string{"bash", "shell", "run_shell_command"}, tool):
-		return shellWrites(in.Command, cmp.Or(in.Cwd, in.Workdir, in.DirPath, "."))
+		return shellWrites(string(in.Command), cmp.Or(in.Cwd, in.Workdir, in.DirPath, "."))
 	case slices.Contains([]string{"write", "edit", "multiedit", "notebookedit", "delete", "write_file", "replace"}, tool):
 		if name := cmp.Or(in.FilePath, in.OpenCodePath, in.NotebookPath, in.Path); name != "" {
 			return []string{name}

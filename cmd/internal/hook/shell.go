@@ -42,8 +42,12 @@ func (s *shell) visit(node syntax.Node) bool {
 			s.write(literal(n.Word))
 		}
 	case *syntax.CallExpr:
-		if len(n.Args) > 0 {
-			s.call(path.Base(literal(n.Args[0])), n.Args[1:])
+		var words []string
+		for _, arg := range n.Args {
+			words = append(words, literal(arg))
+		}
+		if len(words) > 0 {
+			s.call(path.Base(words[0]), words[1:])
 		}
 	}
 	return true
@@ -67,35 +71,78 @@ func (s *shell) patch(redirects []*syntax.Redirect) {
 	}
 }
 
-func (s *shell) call(program string, args []*syntax.Word) {
-	var flags, operands []string
-	for _, arg := range args {
-		if word := literal(arg); strings.HasPrefix(word, "-") {
-			flags = append(flags, word)
-		} else {
-			operands = append(operands, word)
-		}
-	}
+func (s *shell) call(program string, args []string) {
+	flags, operands := split(program, args)
 	hasFlag := func(prefixes ...string) bool {
 		return slices.ContainsFunc(flags, func(flag string) bool {
 			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(flag, prefix) })
 		})
 	}
+	if len(operands) == 0 {
+		operands = []string{""}
+	}
 	switch program {
 	case "cd", "pushd", "popd":
-		s.dir = s.resolve(append(operands, "")[0])
-	case "tee", "rm", "mv", "touch", "truncate":
+		s.dir = s.resolve(operands[0])
+	case "sudo", "command", "git":
+		if len(args) > 0 && !hasFlag("--cached", "--dry-run", "-n") && (program != "git" || args[0] == "rm" || args[0] == "mv") {
+			s.call(path.Base(args[0]), args[1:])
+		}
+	case "sh", "bash", "zsh":
+		if hasFlag("-c", "-lc", "-ec") {
+			s.written = append(s.written, shellWrites(operands[0], s.dir)...)
+		}
+	case "rm":
+		for _, name := range operands {
+			s.write(name)
+			// A folder may be an item's, and take the ledger with it.
+			if name != "" && hasFlag("-r", "-R", "-fr", "--recursive") {
+				s.write(path.Join(name, "ledger.jsonl"))
+			}
+		}
+	case "tee", "touch", "truncate":
 		s.write(operands...)
-	case "cp":
-		if len(operands) > 1 && !hasFlag("-t", "--target-directory") {
-			s.write(operands[len(operands)-1])
+	case "cp", "mv":
+		last := len(operands) - 1
+		if hasFlag("-t", "--target-directory") {
+			s.transfer(operands[1:], operands[0]+"/", program == "mv")
+		} else {
+			s.transfer(operands[:last], operands[last], program == "mv")
 		}
 	case "sed", "perl":
-		if !hasFlag("-i", "-pi", "-Ei", "--in-place") {
-			return
+		if hasFlag("-i", "-pi", "-Ei", "--in-place") {
+			// The first operand is the script, which may well name a file.
+			s.write(operands[1:]...)
 		}
-		// The first operand is the script, which may well name a file.
-		s.write(operands[min(1, len(operands)):]...)
+	}
+}
+
+// split tells flags from operands, and leaves out a flag's value where it could be taken for a target.
+func split(program string, args []string) (flags, operands []string) {
+	for i, word := range args {
+		switch {
+		case strings.HasPrefix(word, "-"):
+			flags = append(flags, word)
+		case i > 0 && (program == "touch" || program == "truncate") && slices.Contains([]string{"-r", "--reference", "-s"}, args[i-1]):
+		default:
+			operands = append(operands, word)
+		}
+	}
+	return flags, operands
+}
+
+// transfer is a copy or a move. Unless it ends in a slash, the target may be a file or a folder.
+func (s *shell) transfer(sources []string, target string, move bool) {
+	for _, source := range sources {
+		if move {
+			s.write(source)
+		}
+		if source != "" && target != "" {
+			s.write(path.Join(target, path.Base(source)))
+		}
+	}
+	if len(sources) > 0 && !strings.HasSuffix(target, "/") {
+		s.write(target)
 	}
 }
 

@@ -62,7 +62,7 @@ func (s *shift) gather(ctx context.Context) (h harvest, err error) {
 
 func (s *shift) sortEvents(h *harvest, events []ledger.Payload) {
 	for _, event := range events {
-		if note, ok := event.(*ledger.Noted); ok && blocked(note.Blockers) {
+		if note, ok := event.(*ledger.Noted); ok && gate.Blocked(note.Blockers) {
 			h.blockers = note.Blockers
 		}
 		if s.mayState(event) {
@@ -83,11 +83,6 @@ func (s *shift) sortEvents(h *harvest, events []ledger.Payload) {
 			h.ignored = append(h.ignored, event.Type())
 		}
 	}
-}
-
-// blocked tells a blocker from the word with which a note says that there is none.
-func blocked(blockers string) bool {
-	return gate.Says(blockers) && !slices.Contains([]string{"none", "no", "nothing", "n/a"}, strings.ToLower(strings.Trim(blockers, ". ")))
 }
 
 // mayState reports whether an event is one that the engine would take on anyone's word. What the

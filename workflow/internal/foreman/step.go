@@ -102,7 +102,7 @@ func awaited(s *gate.Snapshot, first gate.Finding, open []gate.Finding) *Stop {
 	switch {
 	case first.Human:
 		return &Stop{Message: first.Message, Human: true}
-	case !slices.ContainsFunc(open, func(f gate.Finding) bool { return f.Rule != "open-clarification" }):
+	case gate.OnlyQuestions(open):
 		return &Stop{Message: first.Message, Human: true, Hint: "put the answer in place of the marker in " + first.Path}
 	case len(s.Uncommitted) > 0 && (first.Phase == phase.Verification || first.Phase == phase.Review):
 		// Tests and reviews are of the checkout, so they would be of code that no worker sees.

@@ -45,6 +45,9 @@ func (l *Ledger) Add(at time.Time, actor string, p Payload) error {
 func (l *Ledger) fold(event body, p Payload) {
 	l.State.Events++
 	l.State.Updated = event.At
+	if isWork(p) {
+		l.State.Blockers = ""
+	}
 	p.apply(l.State, Meta{Seq: l.State.Events, At: event.At, Actor: event.Actor})
 }
 

@@ -1,6 +1,10 @@
 package ledger
 
-import "github.com/specgate/specgate/workflow/internal/phase"
+import (
+	"slices"
+
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
 
 // Noted is a progress entry in the author's words.
 type Noted struct {
@@ -23,7 +27,12 @@ func (Noted) Type() string { return "noted" }
 
 func (n Noted) apply(s *State, m Meta) {
 	s.Notes = append(s.Notes, Note{m, n, s.Phase, s.checkpoints})
-	s.checkpoints = nil
+	s.checkpoints, s.Blockers = nil, n.Blockers
+}
+
+// isWork is false for an event with which the engine only keeps its books.
+func isWork(p Payload) bool {
+	return !slices.Contains([]string{Assessed{}.Type(), Noticed{}.Type(), WorkerJudged{}.Type()}, p.Type())
 }
 
 // Noticed records something irregular that the engine found, such as an edit to its own files.

@@ -21,7 +21,9 @@ type State struct {
 	Planned    *Outline
 	Completion *Completion
 	Notes      []Note
-	Notices    []Stamped[Noticed]
+	// Blockers are the latest note's, until more work is recorded.
+	Blockers string
+	Notices  []Stamped[Noticed]
 
 	Tasks map[string]*TaskRecord
 	// Reds holds the latest failing run of each command, by its Key.
