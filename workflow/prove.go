@@ -157,7 +157,7 @@ func (t *trial) weigh(base ledger.Run) (without, doubt string) {
 	case base.Outcome == runner.Fail && t.control.OK():
 		return base.Link, ""
 	case base.Outcome == runner.Fail:
-		doubt = "fails in a fresh checkout even with the change"
+		doubt = gate.DoubtBareWorktree
 	case base.Outcome == runner.NoTests:
 		doubt = "runs no test on the base: its file may be missing from tests.files"
 	default:

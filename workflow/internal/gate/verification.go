@@ -152,10 +152,23 @@ func checkBugfixProved(p *Pass) {
 	if i := slices.IndexFunc(v.Rows, func(r ledger.RowRun) bool { return r.Doubt != "" }); i >= 0 {
 		f.Message += fmt.Sprintf(" (%s %s)", v.Rows[i].Name, v.Rows[i].Doubt)
 	}
-	test := "a test that shows the bug"
-	if slices.ContainsFunc(v.Rows, func(r ledger.RowRun) bool { return r.Base != nil && r.Base.Outcome == runner.BuildFailed }) {
-		test += ", in a file that names only what the base already has"
-	}
-	f.Hint = fmt.Sprintf("give a criterion %s, and run `%s`; if none can, a human runs `specgate waive proof --reason \"<why>\"`", test, f.Command)
+	f.Hint = fmt.Sprintf("%s, and run `%s`; if no test can show it, a human runs `specgate waive proof --reason \"<why>\"`", wayToProof(v.Rows), f.Command)
 	p.Report(f)
+}
+
+// DoubtBareWorktree is said of a row whose failure on the base is not down to the missing change.
+const DoubtBareWorktree = "fails in a fresh checkout even with the change"
+
+// wayToProof names the edit that could get a proof out of rows that gave none.
+func wayToProof(rows []ledger.RowRun) string {
+	onBase := func(outcome runner.Outcome) bool {
+		return slices.ContainsFunc(rows, func(r ledger.RowRun) bool { return r.Base != nil && r.Base.Outcome == outcome })
+	}
+	switch {
+	case onBase(runner.NotFound) || slices.ContainsFunc(rows, func(r ledger.RowRun) bool { return r.Doubt == DoubtBareWorktree }):
+		return "the base is tried in a fresh worktree, without ignored files: have `tests.setup`, in the base's config, install what the test needs"
+	case onBase(runner.BuildFailed):
+		return "give a criterion a test that shows the bug and builds on the base, with no function that is new and no dependency that `tests.setup` leaves out"
+	}
+	return "give a criterion a test that shows the bug"
 }
