@@ -1,4 +1,8 @@
 version: "2"
+run:
+  build-tags:
+    - conformance
+    - install
 linters:
   default: standard
   enable:
