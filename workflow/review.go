@@ -82,7 +82,7 @@ func (e *Engine) Review(ctx context.Context, req ReviewRequest) (*Result, error)
 		case kind == ledger.DesignReview:
 			err = refuse(CodeUsage, "add one under reviews.critics in "+config.Path+" on the base branch", "no critic is configured that can review a design")
 		default:
-			err = refuse(CodeUsage, fmt.Sprintf("review your diff, then run `specgate review %s --none`, or `--findings FILE`", kind), "the %s review is yours to give here", kind)
+			err = refuse(CodeUsage, fmt.Sprintf("review your diff, then run `specgate review %s --none`, or `--findings FILE`", kind), "the %s is yours to give here", kind.Noun())
 		}
 		if err == nil {
 			recordRound(tx, round, answers, result)
@@ -144,7 +144,7 @@ func storedText(it *item.Item, text string) string {
 func recordRound(tx *item.Tx, round ledger.Reviewed, answers []review.Report, result *Result) {
 	tx.Number(&round)
 	about := fmt.Sprintf("Of spec %s and change %s.", ledger.Short(round.Digests.Spec), ledger.Short(round.Digests.Change))
-	transcript := tx.Transcript(string(round.Kind), fmt.Sprintf("A %s review", round.Kind), about)
+	transcript := tx.Transcript(string(round.Kind), "A "+round.Kind.Noun(), about)
 	for i, report := range round.Reports {
 		round.Reports[i].Link = transcript.Report(report, tx.Redactor().String(answers[i].Output))
 	}
@@ -176,7 +176,7 @@ func recordRound(tx *item.Tx, round ledger.Reviewed, answers []review.Report, re
 	case counted == 0:
 		result.Message = "No critic was available, and none is required"
 	default:
-		result.Message = fmt.Sprintf("The %s review converged", round.Kind)
+		result.Message = "The " + round.Kind.Noun() + " converged"
 	}
 }
 

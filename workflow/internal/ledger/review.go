@@ -161,3 +161,11 @@ func (r Resolved) apply(s *State, _ Meta) {
 		f.Unchanged = r.Resolution == Fix && f.Seen.Spec == r.Digests.Spec && f.Seen.Change == r.Digests.Change
 	}
 }
+
+// Noun names the kind of review in a sentence.
+func (k ReviewKind) Noun() string {
+	if k == SelfReview {
+		return "self-review"
+	}
+	return string(k) + " review"
+}
