@@ -105,28 +105,3 @@ func alternatives(pattern string) []string {
 	}
 	return names
 }
-
-const maxPassLines = 20
-
-// chatter drops the lines that verboseGo adds and nobody asked for, which would bury a failure.
-type chatter struct {
-	asked  bool
-	passes int
-}
-
-func (c *chatter) drop(line string) bool {
-	if c.asked || len(line) < len("=== RUN   T") {
-		return false
-	}
-	if strings.HasPrefix(strings.TrimLeft(line, " "), "--- PASS: ") {
-		c.passes++
-		return c.passes > maxPassLines
-	}
-	return hasPrefix(line, "=== RUN   ", "=== PAUSE ", "=== CONT  ", "=== NAME  ")
-}
-
-func mayBeChatter(start string) bool {
-	start = strings.TrimLeft(start, " ")
-	n := min(len(start), len("=== "))
-	return start[:n] == "=== "[:n] || start[:n] == "--- "[:n]
-}

@@ -53,9 +53,15 @@ func (o *output) Write(p []byte) (int, error) {
 			o.extend(p[:length])
 			o.endPartial(p[length:end])
 			shown = end
-		} else if o.read(line); o.chatter.drop(line) {
-			o.show(p[shown:start])
-			shown = end
+		} else {
+			o.read(line)
+			if released, keep := o.chatter.sift(line); !keep || released != nil {
+				o.show(p[shown:start])
+				o.show(released)
+				if shown = start; !keep {
+					shown = end
+				}
+			}
 		}
 		start = end
 	}
@@ -65,7 +71,7 @@ func (o *output) Write(p []byte) (int, error) {
 
 // extend adds to the unfinished line. It is shown at once unless it may turn out to be chatter.
 func (o *output) extend(p []byte) {
-	if o.held && len(o.partial)+len(p) <= maxLine && mayBeChatter(string(o.partial)+string(p)) {
+	if o.held && len(o.partial)+len(p) <= maxLine && o.chatter.mayHold(string(o.partial)+string(p)) {
 		o.partial = append(o.partial, p...)
 		return
 	}
@@ -86,8 +92,8 @@ func (o *output) endPartial(newline []byte) {
 	}
 	if !o.held {
 		o.show(newline)
-	} else if !o.chatter.drop(line) {
-		o.show(append(o.partial, newline...))
+	} else if released, keep := o.chatter.sift(line); keep {
+		o.show(append(append(released, o.partial...), newline...))
 	}
 	o.partial, o.held = o.partial[:0], true
 }
@@ -129,6 +135,7 @@ func (o *output) finish() tally {
 	if len(o.partial) > 0 {
 		o.endPartial(nil)
 	}
+	o.show(o.chatter.releaseAll())
 	seen := o.golang.finish()
 	for _, r := range o.readers {
 		seen.add(r.finish())
