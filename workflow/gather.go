@@ -74,7 +74,7 @@ func (d *Dossier) addObserved(f survey.Folder, history []ledger.Stamped[ledger.P
 	}
 	for _, round := range it.State.Rounds {
 		for _, report := range round.Data.Reports {
-			d.Rounds = append(d.Rounds, Round{string(round.Data.Kind), dossier.Clock(round.At), report.Reported, place(report.Link), pastReview(f, round.Data, report)})
+			d.Rounds = append(d.Rounds, Round{string(round.Data.Kind), logdoc.Clock(round.At), report.Reported, place(report.Link), pastReview(f, round.Data, report)})
 		}
 	}
 	for _, o := range dossier.Outputs(f.FS, f.Dir, it.State, history, budget) {

@@ -69,7 +69,7 @@ func reportFile(dir, out string) (file string, warnings []string) {
 	}
 	defer r.Close()
 	if out == "" {
-		return filepath.Join(r.GitDir(), "specgate", "report.html"), nil
+		return r.Private("report.html"), nil
 	}
 	if name, inside := within(r.Root(), file); inside && !r.Ignored(name) {
 		if _, hidden := within(r.GitDir(), file); !hidden {

@@ -42,12 +42,8 @@ type event struct {
 }
 
 func (r *reader) Line(line []byte) (string, error) {
-	kind, err := stream.Type(line)
+	kind, e, err := stream.Event[event](line)
 	if err != nil {
-		return "", err
-	}
-	var e event
-	if err := stream.Decode(line, &e); err != nil {
 		return "", err
 	}
 	switch {

@@ -24,6 +24,14 @@ func Type(line []byte) (string, error) {
 	return head.Type, nil
 }
 
+// Event returns the type of an event and the event itself, for a stream whose events all have one shape.
+func Event[E any](line []byte) (kind string, event E, err error) {
+	if kind, err = Type(line); err == nil {
+		err = Decode(line, &event)
+	}
+	return kind, event, err
+}
+
 // Decode reads an event into v.
 func Decode(line []byte, v any) error {
 	if json.Unmarshal(line, v) != nil {

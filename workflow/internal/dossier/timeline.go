@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/ledger"
@@ -24,9 +23,6 @@ const (
 	fail = "fail"
 )
 
-// Clock spells a time from the ledger.
-func Clock(at time.Time) string { return at.UTC().Format("2006-01-02 15:04") }
-
 // Timeline describes the events that a reader cares about. Evidence is named from the item's folder.
 func Timeline(history []ledger.Stamped[ledger.Payload]) []Event {
 	var events []Event
@@ -39,7 +35,7 @@ func Timeline(history []ledger.Stamped[ledger.Payload]) []Event {
 			e.Title = fmt.Sprintf("Worker %d %s", workers, e.Title)
 		}
 		if e.Title != "" {
-			e.When, e.Actor = Clock(stamped.At), stamped.Actor
+			e.When, e.Actor = logdoc.Clock(stamped.At), stamped.Actor
 			events = append(events, e)
 		}
 	}

@@ -114,15 +114,15 @@ func (s *shift) sortFiles(h *harvest, changed []string, worktree fs.FS, usedEngi
 	var documents, others []string
 	scope := s.it.Scope()
 	for _, file := range changed {
-		inItem := under(s.Dir, file)
-		living := under(scope.Policy.Decisions, file) || under(scope.Policy.Capabilities, file)
+		inItem := item.Under(s.Dir, file)
+		living := item.Under(scope.Policy.Decisions, file) || item.Under(scope.Policy.Capabilities, file)
 		switch {
 		case file == path.Join(s.Dir, ledger.FileName), scope.Artifact(file):
-		case file == s.it.LogPath(), under(path.Join(s.Dir, "evidence"), file):
+		case file == s.it.LogPath(), item.Under(path.Join(s.Dir, "evidence"), file):
 			if !usedEngine {
 				others = append(others, file)
 			}
-		case under(path.Dir(config.Path), strings.ToLower(file)), scope.Own(file) && !inItem:
+		case item.Under(path.Dir(config.Path), strings.ToLower(file)), scope.Own(file) && !inItem:
 			others = append(others, file)
 		case scope.Own(file) && !s.spec:
 			documents = append(documents, file)
@@ -146,8 +146,6 @@ func (s *shift) sortFiles(h *harvest, changed []string, worktree fs.FS, usedEngi
 	}
 	return leaveOut
 }
-
-func under(dir, file string) bool { return strings.HasPrefix(file, dir+"/") }
 
 func specDigest(fsys fs.FS, dir string) string {
 	spec, err := specdocs.Read(fsys, dir)

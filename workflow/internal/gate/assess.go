@@ -12,13 +12,14 @@ import (
 // Assess returns what the log needs to know beyond the events themselves.
 func (s *Snapshot) Assess() ledger.Assessed {
 	v, _ := s.Verification()
+	proofs := s.Proofs()
 	a := ledger.Assessed{
 		Tier:        s.Tier().Level,
 		Floors:      s.Tier().Floors,
 		SignOffTier: s.Policy.Risk.SignOffTier,
 		Verified:    v != nil,
-		Criteria:    s.Proofs(),
-		Word:        s.takenOnWord(),
+		Criteria:    proofs,
+		Word:        s.takenOnWord(proofs),
 		Concerns:    slices.Concat(s.setupConcerns(), s.goalpostsMoved(), s.testConcerns(v), s.unreadConcerns()),
 	}
 	for _, critic := range s.Policy.Reviews.Critics {
@@ -27,9 +28,9 @@ func (s *Snapshot) Assess() ledger.Assessed {
 	return a
 }
 
-func (s *Snapshot) takenOnWord() []string {
+func (s *Snapshot) takenOnWord(proofs []ledger.Proof) []string {
 	var word, claimed []string
-	for _, proof := range s.Proofs() {
+	for _, proof := range proofs {
 		if proof.Standing == ledger.Reported {
 			word = append(word, proof.ID)
 		}

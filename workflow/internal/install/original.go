@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/specgate/specgate/workflow/internal/atomicfile"
 	"github.com/specgate/specgate/workflow/internal/harnessfile"
@@ -19,7 +18,7 @@ import (
 type Originals struct{ Repo *repo.Repo }
 
 func (o Originals) copyOf(name string) string {
-	return filepath.Join(o.Repo.GitDir(), "specgate", "originals", fmt.Sprintf("%.8x", sha256.Sum256([]byte(name))))
+	return o.Repo.Private("originals", fmt.Sprintf("%.8x", sha256.Sum256([]byte(name))))
 }
 
 // Keep copies a file that is about to get specgate, if Remove would not give it back. name is the

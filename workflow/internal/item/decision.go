@@ -46,7 +46,7 @@ func (it *Item) ownDecisions(read func(string) ([]byte, error)) []living.Decisio
 	}
 	if it.Measured && (!it.Phase().Ended() || !it.Merged()) {
 		for _, f := range it.Diff.Files {
-			if _, ok := living.DecisionNumber(f.Path); ok && f.OldMode == 0 && under(it.Policy.Decisions, f.Path) {
+			if _, ok := living.DecisionNumber(f.Path); ok && f.OldMode == 0 && Under(it.Policy.Decisions, f.Path) {
 				names = append(names, f.Path)
 			}
 		}
@@ -68,7 +68,7 @@ func (it *Item) claims(name string) bool {
 
 func (it *Item) collisions() ([]living.Collision, error) {
 	trees := living.Trees{Head: it.FS, Fork: it.Repo.FS(it.Base.MergeBase), Base: it.Repo.FS(it.Base.Tip)}
-	changed := slices.DeleteFunc(it.ChangedPaths(), func(file string) bool { return !under(it.Policy.Decisions, file) })
+	changed := slices.DeleteFunc(it.ChangedPaths(), func(file string) bool { return !Under(it.Policy.Decisions, file) })
 	if len(changed)+len(it.State.Decisions) == 0 {
 		return nil, nil
 	}

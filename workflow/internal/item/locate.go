@@ -39,7 +39,11 @@ func (w *Workspace) Locate(id string) (string, error) {
 	}
 	if id, ok := strings.CutPrefix(head.Branch, BranchPrefix); ok {
 		dir := path.Join(w.Local.Specs, id)
-		if _, err := fs.Stat(w.Repo.FS(head.Commit), path.Join(dir, ledger.FileName)); err == nil || w.Managed(dir) {
+		if w.Managed(dir) {
+			return dir, nil
+		}
+		// A ledger that only HEAD has is still the branch's, so that loading it says it is missing.
+		if _, err := fs.Stat(w.Repo.FS(head.Commit), path.Join(dir, ledger.FileName)); err == nil {
 			return dir, nil
 		}
 	}
@@ -53,7 +57,7 @@ func (w *Workspace) Managed(dir string) bool {
 
 // pointer is the file that remembers a branch's item. It is only a short cut: a clone has none.
 func (w *Workspace) pointer(branch string) string {
-	return filepath.Join(w.Repo.GitDir(), "specgate", "branch-"+url.QueryEscape(branch))
+	return w.Repo.Private("branch-" + url.QueryEscape(branch))
 }
 
 // Remember makes dir the item of a branch.

@@ -143,7 +143,7 @@ func (t *Tx) moveReferences(move *Move, fork fs.FS) (docs []string, err error) {
 				move.References = append(move.References, fmt.Sprintf("%s:%d", r.Path, line))
 			}
 		}
-		if paperwork(r.Path) && (under(t.Policy.Capabilities, r.Path) || under(t.Policy.Decisions, r.Path)) {
+		if paperwork(r.Path) && (Under(t.Policy.Capabilities, r.Path) || Under(t.Policy.Decisions, r.Path)) {
 			docs = append(docs, r.Path)
 		}
 	}

@@ -18,7 +18,7 @@ import (
 // mirror is a copy of the ledger as the engine last wrote it on this branch. It lies in the git
 // directory, where checkout, stash and reset do not reach, and it is never a source of results.
 func (t *Tx) mirror() string {
-	return filepath.Join(t.Repo.GitDir(), "specgate", "seen-"+ledger.Key(t.Head.Branch+"\x00"+t.Dir))
+	return t.Repo.Private("seen-" + ledger.Key(t.Head.Branch+"\x00"+t.Dir))
 }
 
 // keepMirror may fail, as in a read-only .git: a copy that is behind raises no alarm.

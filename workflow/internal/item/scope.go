@@ -29,7 +29,8 @@ type Scope struct {
 // Scope returns the item's scope.
 func (it *Item) Scope() Scope { return Scope{it.facts.Dir, it.facts.Policy} }
 
-func under(dir, file string) bool {
+// Under reports whether a file lies in a folder, at any depth.
+func Under(dir, file string) bool {
 	return len(file) > len(dir) && file[len(dir)] == '/' && file[:len(dir)] == dir
 }
 
@@ -41,12 +42,12 @@ func paperwork(file string) bool {
 
 // Artifact reports whether runs may change a file. The policy's own files never are.
 func (s Scope) Artifact(file string) bool {
-	return s.Policy.Artifacts.Match(file) && !under(path.Dir(config.Path), file)
+	return s.Policy.Artifacts.Match(file) && !Under(path.Dir(config.Path), file)
 }
 
 // Code reports whether a file is part of the code digest.
 func (s Scope) Code(file string) bool {
-	inDocs := under(s.Dir, file) || under(s.Policy.Specs, file) || under(s.Policy.Capabilities, file) || under(s.Policy.Decisions, file)
+	inDocs := Under(s.Dir, file) || Under(s.Policy.Specs, file) || Under(s.Policy.Capabilities, file) || Under(s.Policy.Decisions, file)
 	return (!inDocs || !paperwork(file)) && !s.Artifact(file)
 }
 
@@ -55,12 +56,12 @@ func (s Scope) Test(file string) bool { return s.Policy.Tests.Files.Match(file) 
 
 // Own reports whether a file is one of the item's documents, or one that the engine writes for any item.
 func (s Scope) Own(file string) bool {
-	if under(s.Dir, file) {
+	if Under(s.Dir, file) {
 		return paperwork(file)
 	}
 	name := path.Base(file)
 	engine := name == ledger.FileName || name == gate.LogName || path.Base(path.Dir(file)) == evidenceDir && evidenceNumber(name) > 0
-	return engine && under(s.Policy.Specs, file) || atomicfile.IsTemp(name)
+	return engine && Under(s.Policy.Specs, file) || atomicfile.IsTemp(name)
 }
 
 // Measure returns the branch's own change from a commit to a tree, its artifacts, and its digest.

@@ -18,7 +18,7 @@ const stopsKept = 30 * 24 * time.Hour
 // questions is not interrupted at every answer. Gemini CLI forgets, after any tool call, that its agent
 // was continued; so a turn is known to be new only once a stop has gone over the limit.
 func (it *Item) CountStop(conversation string, continued bool, limit int) (int, error) {
-	dir := filepath.Join(it.Repo.GitDir(), "specgate", "stops")
+	dir := it.Repo.Private("stops")
 	file := filepath.Join(dir, ledger.Hash([]byte(it.Dir + "\x00" + conversation))[:16])
 	var count, events int
 	if old, err := os.ReadFile(file); err != nil {

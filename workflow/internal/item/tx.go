@@ -197,7 +197,7 @@ func (t *Tx) changedSince(before *Item) []string {
 		if scope.Artifact(name) || atomicfile.IsTemp(path.Base(name)) {
 			return true
 		}
-		return scope.Own(name) && (!under(t.Dir, name) || othersWrote && !specMoved)
+		return scope.Own(name) && (!Under(t.Dir, name) || othersWrote && !specMoved)
 	})
 }
 

@@ -103,7 +103,7 @@ func modelPoints(s *ledger.State) []string {
 func notices(s *ledger.State) []string {
 	var points []string
 	for _, n := range s.Notices {
-		point := clock(n.At) + ": " + md.Text(n.Data.What)
+		point := Clock(n.At) + ": " + md.Text(n.Data.What)
 		if n.Data.Evidence.Path != "" {
 			point += " (" + link(s, "kept here", n.Data.Evidence.Path) + ")"
 		}

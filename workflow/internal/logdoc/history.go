@@ -17,7 +17,7 @@ func transitions(s *ledger.State) string {
 		if note := passageNote(stay); note != "" {
 			notes = append(notes, note)
 		}
-		entered, by := clock(stay.Entered), "—"
+		entered, by := Clock(stay.Entered), "—"
 		if stay.Skipped {
 			entered = "skipped"
 		}
@@ -54,7 +54,7 @@ func progress(s *ledger.State) string {
 				fields = append(fields, "**"+field[0]+":** "+md.Text(field[1]))
 			}
 		}
-		entries = append(entries, strings.TrimSpace(md.Heading(3, clock(n.At)+" — "+md.Text(n.Title)))+"\n\n"+bullets(fields))
+		entries = append(entries, strings.TrimSpace(md.Heading(3, Clock(n.At)+" — "+md.Text(n.Title)))+"\n\n"+bullets(fields))
 	}
 	return strings.Join(entries, "\n")
 }

@@ -67,7 +67,8 @@ func seal(regions []region) string {
 	return ledger.Hash([]byte(strings.Join(parts, "\x00")))[:32]
 }
 
-func clock(t time.Time) string { return t.UTC().Format("2006-01-02 15:04") }
+// Clock spells a time from the ledger.
+func Clock(t time.Time) string { return t.UTC().Format("2006-01-02 15:04") }
 
 // KindName is a kind of item as it stands at the start of a sentence.
 func KindName(kind phase.Kind) string {

@@ -122,6 +122,11 @@ func (r *Repo) Root() string { return r.root }
 // GitDir is this checkout's own git directory.
 func (r *Repo) GitDir() string { return r.gitDir }
 
+// Private returns a path in the folder where specgate keeps what belongs to this checkout alone.
+func (r *Repo) Private(names ...string) string {
+	return filepath.Join(r.gitDir, "specgate", filepath.Join(names...))
+}
+
 // CommonDir is the git directory that all of the repository's worktrees share.
 func (r *Repo) CommonDir() string { return r.commonDir }
 
