@@ -16,7 +16,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/lint"
 	"github.com/specgate/specgate/workflow/internal/phase"
-	"github.com/specgate/specgate/workflow/internal/survey"
+	"github.com/specgate/specgate/workflow/internal/specfolder"
 )
 
 // AdoptRequest brings a spec folder of any layout under the engine.
@@ -58,7 +58,7 @@ func (e *Engine) Adopt(ctx context.Context, req AdoptRequest) (*Result, error) {
 }
 
 func (e *Engine) adoptable(w *item.Workspace, name string) (*specdocs.Spec, error) {
-	trees := &survey.Trees{Dir: e.dir}
+	trees := &specfolder.Trees{Dir: e.dir}
 	defer trees.Close()
 	place, err := placeOf(trees, name)
 	if err != nil {
@@ -169,7 +169,7 @@ func (e *Engine) enter(ctx context.Context, tx *item.Tx, spec *specdocs.Spec, re
 		result.Message += fmt.Sprintf(". It has no document for %s: write each when its turn comes, or leave it out with `specgate select --reason \"<why this tier>\" --skip %s=\"<why>\"`",
 			strings.Join(lacking, ", "), lacking[0])
 	}
-	return tx.SaveAndCommit("adopt " + created.ID)
+	return tx.SaveAndCommit(ctx, "adopt "+created.ID)
 }
 
 const regionMarker = "<!-- specgate:"

@@ -25,7 +25,7 @@ func (e *Engine) advanceTo(ctx context.Context, name string, last phase.Name) (*
 		id, from := tx.State.Item.ID, tx.Phase()
 		if from.Ended() {
 			result.Message = fmt.Sprintf("%s is already %s", id, from)
-			return tx.SaveAndCommit(fmt.Sprintf("%s is %s", id, from))
+			return tx.SaveAndCommit(ctx, fmt.Sprintf("%s is %s", id, from))
 		}
 		findings, err := e.passGates(ctx, tx, last, result)
 		if err != nil {
@@ -39,7 +39,7 @@ func (e *Engine) advanceTo(ctx context.Context, name string, last phase.Name) (*
 		if len(tx.State.Awaited()) > 0 {
 			result.Message += ", subject to approval"
 		}
-		return tx.SaveAndCommit(fmt.Sprintf("advance %s to %s", id, tx.Phase()))
+		return tx.SaveAndCommit(ctx, fmt.Sprintf("advance %s to %s", id, tx.Phase()))
 	})
 }
 

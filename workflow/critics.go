@@ -13,6 +13,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 	"github.com/specgate/specgate/workflow/internal/review"
 )
 
@@ -83,11 +84,10 @@ func unmentioned(cases []specdocs.Criterion, answer string) (ids []string) {
 
 // codeOfDispatch sorts the reason that a critic or a harness could not run by who can mend it.
 func codeOfDispatch(err error) Code {
-	_, misconfigured := errors.AsType[*config.Error](err)
 	switch {
 	case errors.Is(err, dispatch.ErrUnqualified):
 		return CodeHuman
-	case misconfigured, errors.Is(err, dispatch.ErrUnknownHarness), errors.Is(err, dispatch.ErrRefused):
+	case refusal.From(err).Code == refusal.Usage, errors.Is(err, dispatch.ErrUnknownHarness), errors.Is(err, dispatch.ErrRefused):
 		return CodeUsage
 	}
 	return CodeEnvironment

@@ -3,7 +3,6 @@ package workflow
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"os/exec"
@@ -13,8 +12,9 @@ import (
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/dispatch"
 	"github.com/specgate/specgate/workflow/internal/item"
-	"github.com/specgate/specgate/workflow/internal/machine"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 	"github.com/specgate/specgate/workflow/internal/runner"
+	"github.com/specgate/specgate/workflow/internal/userconfig"
 )
 
 // Doctor looks at git, the config, each harness and each critic, and gives the fix for whatever is
@@ -23,7 +23,7 @@ func (e *Engine) Doctor(ctx context.Context) (*Diagnosis, error) {
 	doc := doctor{Diagnosis: &Diagnosis{}, installed: map[string]located{}}
 	doc.programs(ctx)
 	w, err := item.Open(e.dir)
-	if _, misconfigured := errors.AsType[*config.Error](err); misconfigured {
+	if err != nil && refusal.From(err).Path != "" {
 		doc.fail("config", err)
 	} else if err != nil {
 		doc.fail("repository", err)
@@ -33,7 +33,7 @@ func (e *Engine) Doctor(ctx context.Context) (*Diagnosis, error) {
 	}
 	if doc.dispatcher, err = dispatch.New(e.harnesses); err != nil {
 		doc.fail("user config", err)
-		doc.dispatcher = &dispatch.Dispatcher{Harnesses: e.harnesses, Machine: &machine.Config{}}
+		doc.dispatcher = &dispatch.Dispatcher{Harnesses: e.harnesses, User: &userconfig.Config{}}
 	}
 	doc.harnesses(ctx, e.harnessNames())
 	if w != nil {
@@ -96,9 +96,9 @@ func (d *doctor) repository(w *item.Workspace) {
 }
 
 func (d *doctor) harnesses(ctx context.Context, names []string) {
-	for _, name := range slices.Sorted(maps.Keys(d.dispatcher.Machine.Harnesses)) {
+	for _, name := range slices.Sorted(maps.Keys(d.dispatcher.User.Harnesses)) {
 		if _, err := d.dispatcher.Harness(name); err != nil {
-			file, _ := machine.Path() // it has just been read
+			file, _ := userconfig.Path() // it has just been read
 			d.warn("user config", err.Error(), "correct it in "+file)
 		}
 	}

@@ -1,17 +1,14 @@
 package workflow
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strings"
 
-	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/gate"
-	"github.com/specgate/specgate/workflow/internal/github"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
-	"github.com/specgate/specgate/workflow/internal/repo"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // Code says how an operation ended. Its values are the command's exit codes.
@@ -72,38 +69,17 @@ func codeOf(findings []gate.Finding) Code {
 	return CodeUnmet
 }
 
-func usageOrEnvironment(usage bool) Code {
-	if usage {
-		return CodeUsage
-	}
-	return CodeEnvironment
-}
-
 func publicError(err error) *Error {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e
 	}
-	if e, ok := errors.AsType[*item.Error](err); ok {
-		return &Error{Code: usageOrEnvironment(e.Usage), Message: e.Message, Hint: e.Hint, cause: err}
-	}
-	if e, ok := errors.AsType[*repo.Error](err); ok {
-		return &Error{Code: usageOrEnvironment(e.Usage), Message: e.Cause, Hint: e.Hint, cause: err}
-	}
-	if e, ok := errors.AsType[*github.Error](err); ok {
-		return &Error{Code: CodeEnvironment, Message: e.Message, Hint: e.Hint, cause: err}
-	}
-	if e, ok := errors.AsType[*config.Error](err); ok {
-		return &Error{Code: CodeUsage, Message: e.Message, Hint: e.Hint, Path: e.Path, Line: e.Line, cause: err}
-	}
-	if e, ok := errors.AsType[*ledger.Error](err); ok {
+	e := refusal.From(err)
+	if errors.Is(e, ledger.ErrBroken) {
 		hint := strings.ReplaceAll(e.Hint, "FILE", gate.Quote(e.Path))
 		finding := Finding{Rule: ruleLedgerBroken, Path: e.Path, Line: e.Line, Column: 1, Message: e.Message, Hint: hint, Level: LevelError}
 		return &Error{Code: CodeUnmet, Message: "the item's ledger is refused", Findings: []Finding{finding}, cause: err}
 	}
-	if errors.Is(err, context.Canceled) {
-		return &Error{Code: CodeEnvironment, Message: "interrupted; what was still running is not recorded", Hint: "run the command again", cause: err}
-	}
-	return &Error{Code: CodeEnvironment, Message: err.Error(), cause: err}
+	return &Error{Code: Code(e.Code), Message: e.Message, Hint: e.Hint, Path: e.Path, Line: e.Line, cause: err}
 }
 
 // ruleLedgerBroken names the finding for a ledger that cannot be folded.

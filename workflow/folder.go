@@ -8,16 +8,16 @@ import (
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/lint"
-	"github.com/specgate/specgate/workflow/internal/survey"
+	"github.com/specgate/specgate/workflow/internal/specfolder"
 )
 
 // folderGroup is the folders that were found in one tree.
 type folderGroup struct {
-	tree *survey.Tree
+	tree *specfolder.Tree
 	dirs []string
 }
 
-func findFolders(trees *survey.Trees, paths []string) ([]folderGroup, error) {
+func findFolders(trees *specfolder.Trees, paths []string) ([]folderGroup, error) {
 	if len(paths) == 0 {
 		here, err := trees.At(".")
 		if err != nil {
@@ -48,7 +48,7 @@ func findFolders(trees *survey.Trees, paths []string) ([]folderGroup, error) {
 }
 
 // placeOf takes a path, or else the name of a spec folder anywhere in the repository.
-func placeOf(trees *survey.Trees, name string) (survey.Place, error) {
+func placeOf(trees *specfolder.Trees, name string) (specfolder.Place, error) {
 	place, missing := trees.At(name)
 	here, err := trees.At(".")
 	if missing == nil || err != nil || filepath.Base(name) != name {
@@ -58,14 +58,14 @@ func placeOf(trees *survey.Trees, name string) (survey.Place, error) {
 	case 0:
 		return place, missing
 	case 1:
-		return survey.Place{Tree: here.Tree, Path: dirs[0], IsDir: true}, nil
+		return specfolder.Place{Tree: here.Tree, Path: dirs[0], IsDir: true}, nil
 	default:
 		return place, refuse(CodeUsage, "give its path", "several folders are called %s: %s", name, gate.List(dirs))
 	}
 }
 
 // branchItem returns the folder of the current branch's item, or "".
-func branchItem(tree *survey.Tree) string {
+func branchItem(tree *specfolder.Tree) string {
 	w, err := item.Open(tree.Root)
 	if err != nil {
 		return ""
@@ -76,7 +76,7 @@ func branchItem(tree *survey.Tree) string {
 }
 
 // measured loads the branch's own item in full, since the checkout's change belongs to it.
-func measured(f survey.Folder, own func() string, use func(survey.Folder)) {
+func measured(f specfolder.Folder, own func() string, use func(specfolder.Folder)) {
 	if f.Item != nil && !f.Item.Phase().Ended() && f.OneRepository && own() == f.Dir {
 		w, err := item.Open(f.Root)
 		if f.Item, f.Err = nil, err; err == nil {
@@ -93,8 +93,8 @@ func measured(f survey.Folder, own func() string, use func(survey.Folder)) {
 
 // viewFolder is view for a folder of any layout. name is an item's id, a path or a folder's name; with
 // none, the folder is the one that the engine works in, or else the current branch's item.
-func viewFolder[T any](e *Engine, name string, options item.Options, op func(survey.Folder) *T) (result *T, err error) {
-	trees := &survey.Trees{Dir: e.dir}
+func viewFolder[T any](e *Engine, name string, options item.Options, op func(specfolder.Folder) *T) (result *T, err error) {
+	trees := &specfolder.Trees{Dir: e.dir}
 	defer trees.Close()
 	place, err := e.subject(trees, name)
 	if err != nil {
@@ -107,12 +107,12 @@ func viewFolder[T any](e *Engine, name string, options item.Options, op func(sur
 	if options.DocumentsOnly {
 		return op(f), nil
 	}
-	measured(f, func() string { return branchItem(f.Tree) }, func(f survey.Folder) { result = op(f) })
+	measured(f, func() string { return branchItem(f.Tree) }, func(f specfolder.Folder) { result = op(f) })
 	return result, nil
 }
 
 // readFolder reads the folder that a place lies in, unless it only holds spec folders.
-func readFolder(place survey.Place) (survey.Folder, error) {
+func readFolder(place specfolder.Place) (specfolder.Folder, error) {
 	dir, isItem := place.Folder()
 	f, err := place.Read(dir)
 	if err != nil || isItem || slices.ContainsFunc(f.Spec.Documents, func(d *specdocs.Document) bool { return d.Role != specdocs.RoleOther }) {
@@ -128,7 +128,7 @@ func readFolder(place survey.Place) (survey.Folder, error) {
 }
 
 // unreadFindings say what is missing from a reading of the folder.
-func unreadFindings(f survey.Folder) []Finding {
+func unreadFindings(f specfolder.Folder) []Finding {
 	var findings []Finding
 	for _, found := range lint.Unread(f.Spec) {
 		findings = append(findings, Finding{Rule: found.Rule, Path: f.Shown(found.Path), Line: found.Line, Column: found.Column,
@@ -138,9 +138,9 @@ func unreadFindings(f survey.Folder) []Finding {
 }
 
 // viewReadable is viewFolder for an operation that has no findings in which to report a broken ledger.
-func viewReadable[T any](e *Engine, name string, options item.Options, op func(survey.Folder) *T) (*T, error) {
+func viewReadable[T any](e *Engine, name string, options item.Options, op func(specfolder.Folder) *T) (*T, error) {
 	var broken error
-	result, err := viewFolder(e, name, options, func(f survey.Folder) *T {
+	result, err := viewFolder(e, name, options, func(f specfolder.Folder) *T {
 		broken = f.Err
 		return op(f)
 	})
@@ -150,14 +150,14 @@ func viewReadable[T any](e *Engine, name string, options item.Options, op func(s
 	return result, err
 }
 
-func folderID(f survey.Folder) string {
+func folderID(f specfolder.Folder) string {
 	if f.Item != nil {
 		return f.Item.State.Item.ID
 	}
 	return filepath.Base(filepath.Join(f.Root, f.Dir))
 }
 
-func (e *Engine) subject(trees *survey.Trees, name string) (survey.Place, error) {
+func (e *Engine) subject(trees *specfolder.Trees, name string) (specfolder.Place, error) {
 	place, missing := trees.At(name)
 	if missing == nil {
 		if _, isItem := place.Folder(); isItem {
@@ -181,7 +181,7 @@ func (e *Engine) subject(trees *survey.Trees, name string) (survey.Place, error)
 
 // folderFindings holds a managed item to its gates and its ledger, and a foreign folder to the
 // structural rules at the levels that the config sets.
-func folderFindings(f survey.Folder) []Finding {
+func folderFindings(f specfolder.Folder) []Finding {
 	findings := []Finding{}
 	switch {
 	case f.Err != nil:
@@ -192,7 +192,7 @@ func folderFindings(f survey.Folder) []Finding {
 	case f.Item != nil && f.Item.Measured:
 		findings = checkItem(f.Item)
 	case f.Item != nil:
-		findings = publicFindings(append(f.Item.Integrity(), survey.DocumentFindings(f.Item)...))
+		findings = publicFindings(append(f.Item.Integrity(), specfolder.DocumentFindings(f.Item)...))
 	default:
 		for _, found := range lint.Foreign(f.Spec) {
 			level := LevelError

@@ -11,11 +11,11 @@ import (
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/logdoc"
 	"github.com/specgate/specgate/workflow/internal/phase"
-	"github.com/specgate/specgate/workflow/internal/survey"
+	"github.com/specgate/specgate/workflow/internal/specfolder"
 )
 
 // dossierOf keeps about budget bytes of the item's output.
-func dossierOf(f survey.Folder, budget int) Dossier {
+func dossierOf(f specfolder.Folder, budget int) Dossier {
 	var history []ledger.Stamped[ledger.Payload]
 	if f.Item != nil {
 		if history, f.Err = historyOf(f); f.Err != nil {
@@ -43,7 +43,7 @@ func dossierOf(f survey.Folder, budget int) Dossier {
 	return d
 }
 
-func historyOf(f survey.Folder) ([]ledger.Stamped[ledger.Payload], error) {
+func historyOf(f specfolder.Folder) ([]ledger.Stamped[ledger.Payload], error) {
 	name := path.Join(f.Dir, ledger.FileName)
 	data, err := fs.ReadFile(f.FS, name)
 	if err != nil {
@@ -54,7 +54,7 @@ func historyOf(f survey.Folder) ([]ledger.Stamped[ledger.Payload], error) {
 	return history[:min(len(history), f.Item.State.Events)], err
 }
 
-func (d *Dossier) addObserved(f survey.Folder, history []ledger.Stamped[ledger.Payload], budget int) {
+func (d *Dossier) addObserved(f specfolder.Folder, history []ledger.Stamped[ledger.Payload], budget int) {
 	it := f.Item
 	place := func(link string) string {
 		if link == "" {
@@ -85,7 +85,7 @@ func (d *Dossier) addObserved(f survey.Folder, history []ledger.Stamped[ledger.P
 	}
 }
 
-func attentionOf(f survey.Folder) []string {
+func attentionOf(f specfolder.Folder) []string {
 	var points []string
 	state := *f.Item.State
 	if f.Item.Measured {
@@ -106,7 +106,7 @@ func attentionOf(f survey.Folder) []string {
 }
 
 // pastReview does not let a later fix make a round look as if it had converged.
-func pastReview(f survey.Folder, round ledger.Reviewed, report ledger.Report) Review {
+func pastReview(f specfolder.Folder, round ledger.Reviewed, report ledger.Report) Review {
 	review, _ := publicReview(f.Item, report)
 	if report.Unavailable != "" {
 		return review
@@ -134,7 +134,7 @@ func (d *Dossier) markDamaged(file string) {
 	}
 }
 
-func (d *Dossier) addClaimed(f survey.Folder) {
+func (d *Dossier) addClaimed(f specfolder.Folder) {
 	log := f.Spec.Log
 	switch {
 	case log != nil && slices.Contains(builtInPhases(), log.Phase):

@@ -59,8 +59,8 @@ func (e *Engine) harnessNames() (names []string) {
 	return names
 }
 
-// onMachine runs op with the user's own config, and makes whatever it fails with an *Error.
-func onMachine[T any](e *Engine, op func(*dispatch.Dispatcher) (*T, error)) (*T, error) {
+// withHarnesses runs op with the user's own config, and makes whatever it fails with an *Error.
+func withHarnesses[T any](e *Engine, op func(*dispatch.Dispatcher) (*T, error)) (*T, error) {
 	d, err := dispatch.New(e.harnesses)
 	if err != nil {
 		return nil, publicError(err)
@@ -74,7 +74,7 @@ func onMachine[T any](e *Engine, op func(*dispatch.Dispatcher) (*T, error)) (*T,
 
 // Harnesses lists the harnesses. Like every operation on them, it needs no repository.
 func (e *Engine) Harnesses(ctx context.Context) (*HarnessList, error) {
-	return onMachine(e, func(d *dispatch.Dispatcher) (*HarnessList, error) {
+	return withHarnesses(e, func(d *dispatch.Dispatcher) (*HarnessList, error) {
 		found, err := locateAll(ctx, d, e.harnessNames())
 		list := &HarnessList{}
 		for _, in := range found {
@@ -107,7 +107,7 @@ type HarnessCheckRequest struct {
 
 // CheckHarnesses looks for each flag that an adapter can emit in its program's help. It calls no model.
 func (e *Engine) CheckHarnesses(ctx context.Context, req HarnessCheckRequest) (*Diagnosis, error) {
-	return onMachine(e, func(d *dispatch.Dispatcher) (*Diagnosis, error) {
+	return withHarnesses(e, func(d *dispatch.Dispatcher) (*Diagnosis, error) {
 		names := req.Harnesses
 		if len(names) == 0 {
 			names = e.harnessNames()
@@ -139,7 +139,7 @@ func (e *Engine) CheckHarnesses(ctx context.Context, req HarnessCheckRequest) (*
 
 // absent reports whether the harness is not installed, and the user has not said that it is.
 func (in located) absent(d *dispatch.Dispatcher) bool {
-	return errors.Is(in.err, dispatch.ErrNotInstalled) && d.Machine.Harnesses[in.Profile.Name].Path == ""
+	return errors.Is(in.err, dispatch.ErrNotInstalled) && d.User.Harnesses[in.Profile.Name].Path == ""
 }
 
 func (in located) checkFlags(ctx context.Context) (count int, err error) {
@@ -174,7 +174,7 @@ type SmokeRequest struct {
 // Smoke makes one live, read-only call, which the vendor may bill. It is evidence for a human to weigh,
 // and never qualifies the harness.
 func (e *Engine) Smoke(ctx context.Context, req SmokeRequest) (*Diagnosis, error) {
-	return onMachine(e, func(d *dispatch.Dispatcher) (*Diagnosis, error) {
+	return withHarnesses(e, func(d *dispatch.Dispatcher) (*Diagnosis, error) {
 		agent := config.Agent{Harness: req.Harness, Model: req.Model, Effort: req.Effort}
 		in, err := d.LocateReadOnly(ctx, agent)
 		if err != nil {

@@ -32,7 +32,7 @@ type Setup struct {
 
 // Init writes and commits a config with the test command that it finds, and marks the engine's files
 // as generated. It leaves alone whatever is already there.
-func (e *Engine) Init(_ context.Context, req InitRequest) (*Setup, error) {
+func (e *Engine) Init(ctx context.Context, req InitRequest) (*Setup, error) {
 	if req.CI != "" && req.CI != "github" {
 		return nil, refuse(CodeUsage, "use --ci github; anywhere else, run `specgate check --base REF --rerun` in a job of your own", "there is no workflow for %q", req.CI)
 	}
@@ -56,7 +56,7 @@ func (e *Engine) Init(_ context.Context, req InitRequest) (*Setup, error) {
 		if len(setup.Files) == 0 {
 			return setup, nil
 		}
-		warning, err := w.Commit(w.Local, "chore: set up specgate", setup.Files...)
+		warning, err := w.Commit(ctx, w.Local, "chore: set up specgate", setup.Files...)
 		if warning != "" {
 			setup.Warnings = append(setup.Warnings, warning)
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/specgate/specgate/workflow/internal/item"
-	"github.com/specgate/specgate/workflow/internal/survey"
+	"github.com/specgate/specgate/workflow/internal/specfolder"
 )
 
 // checkInProgress checks the spec folders that paths lie in, for a commit hook. Such a hook sees
@@ -13,7 +13,7 @@ func (e *Engine) checkInProgress(req CheckRequest) (*CheckResult, error) {
 	if req.All || req.Item != "" || req.Base != "" || len(req.Paths) == 0 {
 		return nil, refuse(CodeUsage, "give it the paths that changed, and nothing else", "--in-progress checks only the folders that paths lie in")
 	}
-	trees := &survey.Trees{Dir: e.dir}
+	trees := &specfolder.Trees{Dir: e.dir}
 	defer trees.Close()
 	var findings []Finding
 	seen := map[string]bool{}

@@ -18,6 +18,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/harnessfile"
 	"github.com/specgate/specgate/workflow/internal/install"
 	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // InstallRequest puts specgate into harnesses' project files, or takes it out.
@@ -144,8 +145,8 @@ func planInstall(w *item.Workspace, req InstallRequest, f install.File, seen map
 	}
 	seen[file] = true
 	change, err := harnessfile.Plan(file, req.edit(f))
-	if odd, ok := errors.AsType[*harnessfile.Error](err); ok {
-		return false, &Error{Code: CodeUsage, Path: f.Path, Line: odd.Line, Message: odd.Reason, Hint: "nothing was written; mend the file, and run this again", cause: err}
+	if unfit, ok := errors.AsType[*refusal.Error](err); ok {
+		return false, unfit.At(f.Path, unfit.Line)
 	}
 	if errors.Is(err, install.ErrEdited) || req.Remove && bytes.Contains(change.New, []byte("specgate hook ")) {
 		result.Warnings, err = append(result.Warnings, f.Path+": "+install.ErrEdited.Error()), nil

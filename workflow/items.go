@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/specgate/specgate/specdocs"
-	"github.com/specgate/specgate/workflow/internal/survey"
+	"github.com/specgate/specgate/workflow/internal/specfolder"
 )
 
 // ItemsRequest says where to look for spec folders.
@@ -41,7 +41,7 @@ type ItemSummary struct {
 // Items finds the spec folders of every layout, and judges each as Check does. It needs no
 // repository and no config.
 func (e *Engine) Items(ctx context.Context, req ItemsRequest) (*ItemList, error) {
-	summaries, err := eachFolder(ctx, e, req.Paths, func(f survey.Folder, _ int) ItemSummary { return summaryOf(f) })
+	summaries, err := eachFolder(ctx, e, req.Paths, func(f specfolder.Folder, _ int) ItemSummary { return summaryOf(f) })
 	if err != nil {
 		return nil, publicError(err)
 	}
@@ -49,8 +49,8 @@ func (e *Engine) Items(ctx context.Context, req ItemsRequest) (*ItemList, error)
 }
 
 // eachFolder calls op, on all cores, for each folder that paths lead to. op is told how many there are.
-func eachFolder[T any](ctx context.Context, e *Engine, paths []string, op func(f survey.Folder, total int) T) ([]T, error) {
-	trees := &survey.Trees{Dir: e.dir}
+func eachFolder[T any](ctx context.Context, e *Engine, paths []string, op func(f specfolder.Folder, total int) T) ([]T, error) {
+	trees := &specfolder.Trees{Dir: e.dir}
 	defer trees.Close()
 	groups, err := findFolders(trees, paths)
 	if err != nil {
@@ -65,8 +65,8 @@ func eachFolder[T any](ctx context.Context, e *Engine, paths []string, op func(f
 	all := make([]T, 0, total)
 	for _, g := range groups {
 		own := sync.OnceValue(func() string { return branchItem(g.tree) })
-		results, err := survey.Visit(ctx, g.dirs, func(dir string) (result T) {
-			measured(readAnyway(g.tree, dir), own, func(f survey.Folder) { result = op(f, total) })
+		results, err := specfolder.Visit(ctx, g.dirs, func(dir string) (result T) {
+			measured(readAnyway(g.tree, dir), own, func(f specfolder.Folder) { result = op(f, total) })
 			return result
 		})
 		if err != nil {
@@ -78,7 +78,7 @@ func eachFolder[T any](ctx context.Context, e *Engine, paths []string, op func(f
 }
 
 // readAnyway gives a folder that cannot be listed as an empty one, with the reason.
-func readAnyway(tree *survey.Tree, dir string) survey.Folder {
+func readAnyway(tree *specfolder.Tree, dir string) specfolder.Folder {
 	f, err := tree.Read(dir)
 	if err != nil {
 		f.Spec, f.Err = &specdocs.Spec{}, err
@@ -87,7 +87,7 @@ func readAnyway(tree *survey.Tree, dir string) survey.Folder {
 }
 
 // summaryOf copies what it takes from the documents, so that they can be freed.
-func summaryOf(f survey.Folder) ItemSummary {
+func summaryOf(f specfolder.Folder) ItemSummary {
 	s := ItemSummary{Item: folderID(f), Title: strings.Clone(f.Spec.Title), Dir: f.Shown(f.Dir), Layout: f.Spec.Layout, Findings: folderFindings(f)}
 	s.Managed = f.Item != nil || f.Err != nil && f.Managed(f.Dir)
 	if it := f.Item; it != nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/dispatch"
 	"github.com/specgate/specgate/workflow/internal/item"
-	"github.com/specgate/specgate/workflow/internal/machine"
+	"github.com/specgate/specgate/workflow/internal/userconfig"
 )
 
 // ModelsRequest asks for a verdict on each model in the checkout's config.
@@ -50,9 +50,9 @@ func (e *Engine) CheckModels(ctx context.Context, req ModelsRequest) (*ModelList
 			if err != nil {
 				return nil, harnessError(err)
 			}
-			if list.Models = append(list.Models, v); v.Verdict == machine.Refused {
+			if list.Models = append(list.Models, v); v.Verdict == userconfig.Refused {
 				list.Code = CodeUnmet
-			} else if v.Verdict == machine.Unknown {
+			} else if v.Verdict == userconfig.Unknown {
 				list.Code = cmp.Or(list.Code, CodeEnvironment)
 			}
 		}
@@ -85,10 +85,10 @@ func (e *Engine) checkModel(ctx context.Context, d *dispatch.Dispatcher, agent c
 		return public, err
 	}
 	e.progress("%s: %s", agent.Harness, agent.Model)
-	var v machine.Verdict
+	var v userconfig.Verdict
 	in, err := d.LocateReadOnly(ctx, agent)
 	if err != nil {
-		v, err = machine.Verdict{State: machine.Unknown, Reason: err.Error(), At: time.Now()}, ctx.Err()
+		v, err = userconfig.Verdict{State: userconfig.Unknown, Reason: err.Error(), At: time.Now()}, ctx.Err()
 	} else {
 		v, public.Cached, err = in.Probe(ctx, agent, refresh)
 	}

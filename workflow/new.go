@@ -16,6 +16,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 	"github.com/specgate/specgate/workflow/internal/repo"
 )
 
@@ -53,7 +54,7 @@ func (e *Engine) New(ctx context.Context, req NewRequest) (*Result, error) {
 			if branch := tx.State.Item.Branch; branch != "" {
 				result.Message += ", on branch " + branch
 			}
-			return tx.SaveAndCommit("start " + req.ID)
+			return tx.SaveAndCommit(ctx, "start "+req.ID)
 		})
 	})
 }
@@ -156,9 +157,9 @@ func (e *Engine) start(ctx context.Context, w *item.Workspace, dir string, creat
 	}
 	var warnings []string
 	if created.Branch = head.Branch; !req.NoBranch && head.Branch != item.BranchPrefix+created.ID {
-		switch err := w.Repo.CreateBranch(item.BranchPrefix + created.ID); {
+		switch err := w.Repo.CreateBranch(ctx, item.BranchPrefix+created.ID); {
 		case errors.Is(err, repo.ErrCannotCommit):
-			warnings = append(warnings, fmt.Sprintf("the item has no branch of its own: %v", err))
+			warnings = append(warnings, "the item has no branch of its own: "+refusal.Text(err))
 		case err != nil:
 			return nil, err
 		default:

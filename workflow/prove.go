@@ -8,6 +8,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/logdoc"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 	"github.com/specgate/specgate/workflow/internal/runner"
 )
 
@@ -47,7 +48,7 @@ func (e *Engine) prove(ctx context.Context, it *item.Item, rows []job, runs []ex
 	err := e.tryOnBase(ctx, it, due)
 	if err != nil && !all && ctx.Err() == nil {
 		// Nobody asked for a worktree, so a sandbox that allows none must not stop the verification.
-		e.progress("the reds cannot be confirmed on the base: %v", err)
+		e.progress("the reds cannot be confirmed on the base: %s", refusal.Text(err))
 		for _, t := range due {
 			t.base, t.control = nil, nil
 		}
@@ -80,11 +81,12 @@ func (e *Engine) runOnBase(ctx context.Context, it *item.Item, due []*trial, con
 	if len(due) == 0 {
 		return nil
 	}
-	dir, remove, err := it.Repo.TempWorktree(ctx, it.Base.MergeBase)
+	w, err := it.Repo.NewWorktree(ctx, it.Base.MergeBase)
 	if err != nil {
 		return err
 	}
-	defer remove()
+	defer w.Remove()
+	dir := w.Dir
 	suffix := " on the base"
 	if control {
 		suffix, err = suffix+", with the change", it.Overlay(dir, func(string) bool { return true })

@@ -41,7 +41,7 @@ func (e *Engine) OpenPull(ctx context.Context, req OpenPullRequest) (*Result, er
 		if err != nil {
 			return err
 		}
-		proposal, err := pull.Proposal(tx.Item, client.Repository)
+		proposal, err := pull.NewPull(tx.Item, client.Repository)
 		if err != nil {
 			return err
 		}
@@ -58,8 +58,8 @@ func (e *Engine) OpenPull(ctx context.Context, req OpenPullRequest) (*Result, er
 	})
 }
 
-func (e *Engine) propose(ctx context.Context, tx *item.Tx, client *github.Client, proposal github.Proposal) (opened github.Pull, created bool, err error) {
-	if err := tx.SaveAndCommit("propose " + tx.State.Item.ID); err != nil {
+func (e *Engine) propose(ctx context.Context, tx *item.Tx, client *github.Client, proposal github.NewPull) (opened github.Pull, created bool, err error) {
+	if err := tx.SaveAndCommit(ctx, "propose "+tx.State.Item.ID); err != nil {
 		return opened, false, err
 	}
 	it, err := tx.Thawed()
@@ -117,7 +117,7 @@ func (e *Engine) LinkPull(ctx context.Context, req LinkPullRequest) (*Result, er
 		}
 		link(tx, event)
 		result.Message = "Linked " + tx.State.Linked(event).URL
-		return tx.SaveAndCommit("link " + tx.State.Item.ID + " to its pull request")
+		return tx.SaveAndCommit(ctx, "link "+tx.State.Item.ID+" to its pull request")
 	})
 }
 

@@ -39,7 +39,7 @@ func (e *Engine) sync(ctx context.Context, tx *item.Tx, client *github.Client, p
 		result.Warnings = append(result.Warnings, v.Ignored...)
 	}
 	result.Message = cmp.Or(result.Message, "Synced "+gate.List(synced))
-	if err := tx.SaveAndCommit("record the pull request of " + tx.State.Item.ID); err != nil {
+	if err := tx.SaveAndCommit(ctx, "record the pull request of "+tx.State.Item.ID); err != nil {
 		return err
 	}
 	tx.Warnings = slices.Compact(tx.Warnings)

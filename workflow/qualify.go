@@ -8,7 +8,7 @@ import (
 
 	"github.com/specgate/specgate/workflow/internal/dispatch"
 	"github.com/specgate/specgate/workflow/internal/gate"
-	"github.com/specgate/specgate/workflow/internal/machine"
+	"github.com/specgate/specgate/workflow/internal/userconfig"
 )
 
 // QualifyRequest is a human's word that the installed version of a harness is fit to be a worker.
@@ -28,7 +28,7 @@ func (e *Engine) Qualify(ctx context.Context, req QualifyRequest) (*Setup, error
 	if !gate.Says(by) {
 		return nil, refuse(CodeUsage, `give it as --by "<your name>"`, "a qualification needs the name of the human who gives it")
 	}
-	return onMachine(e, func(d *dispatch.Dispatcher) (*Setup, error) {
+	return withHarnesses(e, func(d *dispatch.Dispatcher) (*Setup, error) {
 		var in located
 		in.Installation, in.err = d.Locate(ctx, req.Harness)
 		if _, err := in.checkFlags(ctx); err != nil {
@@ -44,10 +44,10 @@ func (e *Engine) Qualify(ctx context.Context, req QualifyRequest) (*Setup, error
 		if yes, err := e.options.Confirm(ctx, question); err != nil || !yes {
 			return nil, refuse(CodeHuman, "", "not confirmed, so nothing was recorded")
 		}
-		if err := machine.Qualify(req.Harness, machine.Qualification{Version: in.Version, By: by, On: time.Now().Format(time.DateOnly)}); err != nil {
+		if err := userconfig.Qualify(req.Harness, userconfig.Qualification{Version: in.Version, By: by, On: time.Now().Format(time.DateOnly)}); err != nil {
 			return nil, err
 		}
-		file, err := machine.Path()
+		file, err := userconfig.Path()
 		return &Setup{Message: fmt.Sprintf("%s %s is qualified, by %s", req.Harness, in.Version, by), Files: []string{file}}, err
 	})
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/atomicfile"
 	"github.com/specgate/specgate/workflow/internal/phase"
 	"github.com/specgate/specgate/workflow/internal/repo"
-	"github.com/specgate/specgate/workflow/internal/survey"
+	"github.com/specgate/specgate/workflow/internal/specfolder"
 )
 
 // ReportRequest says which items to report on, and where the caller means to keep the report.
@@ -42,9 +42,9 @@ func (e *Engine) Report(ctx context.Context, req ReportRequest) (*Report, error)
 	if err != nil {
 		return nil, publicError(err)
 	}
-	top, _ := survey.Top(dir)
+	top, _ := specfolder.Top(dir)
 	r := &Report{Project: filepath.Base(top)}
-	r.Items, err = eachFolder(ctx, e, req.Paths, func(f survey.Folder, total int) Dossier {
+	r.Items, err = eachFolder(ctx, e, req.Paths, func(f specfolder.Folder, total int) Dossier {
 		return dossierOf(f, min(outputBudget/total, itemBudget))
 	})
 	if err != nil {
@@ -62,7 +62,7 @@ func reportFile(dir, out string) (file string, warnings []string) {
 	}
 	r, err := repo.Open(dir)
 	if err != nil {
-		if top, inRepository := survey.Top(dir); inRepository && out == "" {
+		if top, inRepository := specfolder.Top(dir); inRepository && out == "" {
 			file = filepath.Join(top, ".git", "specgate", "report.html")
 		}
 		return file, nil

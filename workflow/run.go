@@ -17,6 +17,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // defaultJobs is how many tasks run at once unless the request says.
@@ -68,8 +69,8 @@ func (e *Engine) Run(ctx context.Context, req RunRequest) (*RunResult, error) {
 		}
 		plan.Operations = crew.operations()
 		cost, err := foreman.Run(ctx, plan)
-		stop, stopped := errors.AsType[*foreman.Stop](err)
-		if err != nil && !stopped {
+		stop, _ := errors.AsType[*refusal.Error](err)
+		if err != nil && !errors.Is(err, foreman.ErrStopped) {
 			return nil, runError(ctx, err)
 		}
 		return view(e, dir, item.Options{}, func(now *item.Item) (*RunResult, error) {
@@ -104,7 +105,7 @@ func (e *Engine) planRun(ctx context.Context, it *item.Item, req RunRequest) (fo
 		return plan, refuse(CodeUsage, "its phases are "+strings.Join(it.Route.Plan.Names(func(phase.Phase) bool { return true }), ", "), "%s has no phase %q", it.State.Item.ID, req.Until)
 	case plan.Policy.Worker.Harness == "":
 		return plan, refuse(CodeUsage, "put `run: {worker: {harness: claude}}` in "+config.Path+", and commit that on "+it.Base.Ref, "the base branch's policy names no worker")
-	case it.Policy.Git.Commit == "never" || it.Local.Git.Commit == "never":
+	case !it.Commits(it.Policy):
 		return plan, refuse(CodeUsage, "set git.commit to auto in "+config.Path, "a run has to commit, and the policy says never")
 	case plan.Branch == "":
 		return plan, refuse(CodeUsage, "switch to the item's branch", "a run has to commit, and HEAD is detached")

@@ -30,7 +30,7 @@ type crew struct {
 func newCrew(e *Engine, it *item.Item, plan foreman.Plan) *crew {
 	c := &crew{engine: *e, dir: plan.Dir, until: plan.Until}
 	c.needsCritics = slices.ContainsFunc(it.Critics(ledger.SecurityReview), func(critic config.Critic) bool { return !critic.Optional })
-	c.engine.options = Options{Progress: func(message string) {
+	c.engine.options = Options{Agent: e.options.Agent, Progress: func(message string) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		e.progress("%s", message)

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/specgate/specgate/workflow/internal/foreman"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // RunResult is what one run did, and where that leaves the item.
@@ -39,7 +39,7 @@ type Attempt struct {
 }
 
 // runResult reports the attempts after the earlier ones. stop is nil if the run reached its goal.
-func runResult(it *item.Item, earlier int, stop *foreman.Stop) *RunResult {
+func runResult(it *item.Item, earlier int, stop *refusal.Error) *RunResult {
 	result := &RunResult{Attempts: []Attempt{}}
 	for _, a := range it.State.Attempts[min(earlier, len(it.State.Attempts)):] {
 		result.Attempts = append(result.Attempts, publicAttempt(a))
@@ -50,13 +50,13 @@ func runResult(it *item.Item, earlier int, stop *foreman.Stop) *RunResult {
 		result.Message = it.State.Item.ID + " is complete"
 	case stop == nil:
 		result.Message = fmt.Sprintf("%s has reached %s", it.State.Item.ID, it.Phase())
-	case !stop.Human:
+	case stop.Code != refusal.Human:
 		result.Code, result.Message = CodeUnmet, "Stopped: "+stop.Message
 	default:
 		result.Code, result.Message = CodeHuman, "Stopped for a human: "+stop.Message
 	}
 	if stop != nil && stop.Hint != "" {
-		result.Next = Step{Action: stop.Hint + ", then run `specgate run`", Command: "specgate run", Human: stop.Human}
+		result.Next = Step{Action: stop.Hint + ", then run `specgate run`", Command: "specgate run", Human: result.Code == CodeHuman}
 	}
 	return result
 }

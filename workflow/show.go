@@ -5,7 +5,7 @@ import (
 
 	"github.com/specgate/specgate/specdocs"
 	"github.com/specgate/specgate/workflow/internal/item"
-	"github.com/specgate/specgate/workflow/internal/survey"
+	"github.com/specgate/specgate/workflow/internal/specfolder"
 )
 
 // Reading is all that a spec folder says.
@@ -37,7 +37,7 @@ type ClaimedLog struct {
 // Show reads a spec folder of any layout, in or out of a repository. Item is its path, its name or
 // its id. What is wrong with the folder is among the findings, and is no error.
 func (e *Engine) Show(_ context.Context, req ItemRequest) (*Reading, error) {
-	return viewFolder(e, req.Item, item.Options{}, func(f survey.Folder) *Reading {
+	return viewFolder(e, req.Item, item.Options{}, func(f specfolder.Folder) *Reading {
 		s, spec := summaryOf(f), f.Spec
 		r := &Reading{
 			Item: s.Item, Title: s.Title, Dir: s.Dir, Layout: s.Layout, Managed: s.Managed, Findings: s.Findings, Tasks: shownTasks(f),
@@ -61,7 +61,7 @@ func (e *Engine) Show(_ context.Context, req ItemRequest) (*Reading, error) {
 func criterionPath(c *specdocs.Criterion) *string { return &c.Path }
 
 // shown copies a list, never to nil, with its paths as the user should see them.
-func shown[T any](f survey.Folder, list []T, pathOf func(*T) *string) []T {
+func shown[T any](f specfolder.Folder, list []T, pathOf func(*T) *string) []T {
 	list = append([]T{}, list...)
 	for i := range list {
 		name := pathOf(&list[i])
@@ -70,7 +70,7 @@ func shown[T any](f survey.Folder, list []T, pathOf func(*T) *string) []T {
 	return list
 }
 
-func claimedLog(f survey.Folder) *ClaimedLog {
+func claimedLog(f specfolder.Folder) *ClaimedLog {
 	l := f.Spec.ReadLog(f.FS)
 	if l == nil {
 		return nil

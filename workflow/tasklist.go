@@ -5,7 +5,7 @@ import (
 
 	"github.com/specgate/specgate/specdocs"
 	"github.com/specgate/specgate/workflow/internal/item"
-	"github.com/specgate/specgate/workflow/internal/survey"
+	"github.com/specgate/specgate/workflow/internal/specfolder"
 )
 
 // TaskList is an item's tasks, in the order of its documents.
@@ -29,12 +29,12 @@ type Task struct {
 // Tasks lists an item's tasks, with their waves and what is ready now. Item may also name a
 // folder that the engine does not manage.
 func (e *Engine) Tasks(_ context.Context, req ItemRequest) (*TaskList, error) {
-	return viewReadable(e, req.Item, item.Options{DocumentsOnly: true}, func(f survey.Folder) *TaskList {
+	return viewReadable(e, req.Item, item.Options{DocumentsOnly: true}, func(f specfolder.Folder) *TaskList {
 		return &TaskList{Item: folderID(f), Tasks: shownTasks(f), Findings: unreadFindings(f)}
 	})
 }
 
-func tasksOf(f survey.Folder) []Task {
+func tasksOf(f specfolder.Folder) []Task {
 	if f.Item != nil {
 		return observedTasks(f.Item)
 	}
@@ -46,7 +46,7 @@ func tasksOf(f survey.Folder) []Task {
 	return tasks
 }
 
-func shownTasks(f survey.Folder) []Task {
+func shownTasks(f specfolder.Folder) []Task {
 	tasks := tasksOf(f)
 	for i := range tasks {
 		tasks[i].Path = f.Shown(tasks[i].Path)

@@ -10,7 +10,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/phase"
-	"github.com/specgate/specgate/workflow/internal/survey"
+	"github.com/specgate/specgate/workflow/internal/specfolder"
 )
 
 // Trace leads from each requirement, through its criteria, tasks and tests, to the evidence.
@@ -56,7 +56,7 @@ func (e *Engine) Trace(_ context.Context, req ItemRequest) (*Trace, error) {
 	return viewReadable(e, req.Item, item.Options{}, traceOf)
 }
 
-func traceOf(f survey.Folder) *Trace {
+func traceOf(f specfolder.Folder) *Trace {
 	links := linksOf(f)
 	t := &Trace{Item: folderID(f), Requirements: []TracedRequirement{}, AbuseCases: links.traceAll(f.Spec.AbuseCases), Untraced: links.untraced}
 	t.Findings = unreadFindings(f)
@@ -68,7 +68,7 @@ func traceOf(f survey.Folder) *Trace {
 
 // traceLinks holds what leads on from each criterion, by its id.
 type traceLinks struct {
-	folder       survey.Folder
+	folder       specfolder.Folder
 	tasks, tests map[string][]string
 	proofs       map[string]ledger.Proof
 	// outputs are the evidence of each row that was run, and claims the log's lines that name an id.
@@ -76,7 +76,7 @@ type traceLinks struct {
 	untraced        []string
 }
 
-func linksOf(f survey.Folder) *traceLinks {
+func linksOf(f specfolder.Folder) *traceLinks {
 	l := &traceLinks{folder: f, tasks: map[string][]string{}, tests: map[string][]string{}, untraced: []string{}}
 	snapshot := f.Snapshot()
 	for _, row := range snapshot.Rows() {

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // maxNodes bounds the work that aliases can multiply.
@@ -25,14 +27,14 @@ type decoder struct {
 
 type entry struct{ key, value *yaml.Node }
 
-func (d *decoder) resolve(n *yaml.Node) (*yaml.Node, *Error) {
+func (d *decoder) resolve(n *yaml.Node) (*yaml.Node, *refusal.Error) {
 	if d.visited++; d.visited > maxNodes {
 		return nil, errorAt(n, "the file expands to too many values", "remove aliases that repeat or contain one another")
 	}
 	return cmp.Or(n.Alias, n), nil
 }
 
-func (d *decoder) decode(n *yaml.Node, into reflect.Value, key string) *Error {
+func (d *decoder) decode(n *yaml.Node, into reflect.Value, key string) *refusal.Error {
 	n, fault := d.resolve(n)
 	if fault != nil || isNull(n) {
 		return fault
@@ -48,7 +50,7 @@ func (d *decoder) decode(n *yaml.Node, into reflect.Value, key string) *Error {
 	}
 }
 
-func (d *decoder) sequence(n *yaml.Node, into reflect.Value, key string) *Error {
+func (d *decoder) sequence(n *yaml.Node, into reflect.Value, key string) *refusal.Error {
 	if n.Kind != yaml.SequenceNode {
 		return errorAt(n, key+" must be a list", "put its entries in [brackets], or each on a line that starts with a dash")
 	}
@@ -64,7 +66,7 @@ func (d *decoder) sequence(n *yaml.Node, into reflect.Value, key string) *Error 
 	return nil
 }
 
-func (d *decoder) mapping(n *yaml.Node, into reflect.Value, key string) *Error {
+func (d *decoder) mapping(n *yaml.Node, into reflect.Value, key string) *refusal.Error {
 	entries, fault := d.entries(n, key)
 	if fault != nil {
 		return fault
@@ -80,7 +82,7 @@ func (d *decoder) mapping(n *yaml.Node, into reflect.Value, key string) *Error {
 	return nil
 }
 
-func (d *decoder) field(e entry, into reflect.Value, parent string) *Error {
+func (d *decoder) field(e entry, into reflect.Value, parent string) *refusal.Error {
 	name := e.key.Value
 	key := strings.TrimPrefix(parent+"."+name, ".")
 	if into.Kind() == reflect.Map {
@@ -102,7 +104,7 @@ func (d *decoder) field(e entry, into reflect.Value, parent string) *Error {
 }
 
 // entries lists a mapping's keys, with those that << merges in first so that its own win.
-func (d *decoder) entries(n *yaml.Node, key string) ([]entry, *Error) {
+func (d *decoder) entries(n *yaml.Node, key string) ([]entry, *refusal.Error) {
 	n, fault := d.resolve(n)
 	if fault != nil {
 		return nil, fault
@@ -127,7 +129,7 @@ func (d *decoder) entries(n *yaml.Node, key string) ([]entry, *Error) {
 	return append(merged, own...), nil
 }
 
-func scalar(n *yaml.Node, into reflect.Value, key string) *Error {
+func scalar(n *yaml.Node, into reflect.Value, key string) *refusal.Error {
 	tag := n.ShortTag()
 	switch into.Interface().(type) {
 	case string:

@@ -12,11 +12,13 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 const maxSize = 1 << 20
 
-// Parse reads a config file and fills in the defaults. path is only used in errors, which are *Error.
+// Parse reads a config file and fills in the defaults. path is only used in errors, which are *refusal.Error.
 func Parse(path string, src []byte) (*Config, error) {
 	c, fault := parse(src)
 	if fault != nil {
@@ -26,7 +28,7 @@ func Parse(path string, src []byte) (*Config, error) {
 	return c, nil
 }
 
-func parse(src []byte) (*Config, *Error) {
+func parse(src []byte) (*Config, *refusal.Error) {
 	root, fault := document(src)
 	if fault != nil {
 		return nil, fault
@@ -52,9 +54,9 @@ func parse(src []byte) (*Config, *Error) {
 }
 
 // document returns the file's only YAML document, or nil when it has none.
-func document(src []byte) (*yaml.Node, *Error) {
+func document(src []byte) (*yaml.Node, *refusal.Error) {
 	if len(src) > maxSize {
-		return nil, &Error{Line: 1, Column: 1, Message: "the file is larger than 1 MB", Hint: "move long commands into scripts"}
+		return nil, &refusal.Error{Code: refusal.Usage, Line: 1, Column: 1, Message: "the file is larger than 1 MB", Hint: "move long commands into scripts"}
 	}
 	stream := yaml.NewDecoder(bytes.NewReader(src))
 	var root *yaml.Node
@@ -75,8 +77,8 @@ func document(src []byte) (*yaml.Node, *Error) {
 	}
 }
 
-func syntaxError(err error, src []byte) *Error {
-	fault := &Error{Line: 1, Column: 1, Hint: "check the indentation, and quote a value that starts with * or contains a colon and a space"}
+func syntaxError(err error, src []byte) *refusal.Error {
+	fault := &refusal.Error{Code: refusal.Usage, Line: 1, Column: 1, Hint: "check the indentation, and quote a value that starts with * or contains a colon and a space"}
 	message := strings.TrimPrefix(err.Error(), "yaml: ")
 	if rest, ok := strings.CutPrefix(message, "line "); ok {
 		number, text, _ := strings.Cut(rest, ": ")
@@ -93,7 +95,7 @@ func syntaxError(err error, src []byte) *Error {
 }
 
 // newerVersion is checked first, because a newer file's keys would otherwise be reported as typos.
-func newerVersion(root *yaml.Node) *Error {
+func newerVersion(root *yaml.Node) *refusal.Error {
 	for i := 0; root.Kind == yaml.MappingNode && i < len(root.Content); i += 2 {
 		value := root.Content[i+1]
 		if n, _ := strconv.Atoi(value.Value); root.Content[i].Value == "version" && n > Version {
@@ -103,14 +105,14 @@ func newerVersion(root *yaml.Node) *Error {
 	return nil
 }
 
-func errorAt(n *yaml.Node, message, hint string) *Error {
-	return &Error{Line: n.Line, Column: n.Column, Message: message, Hint: hint}
+func errorAt(n *yaml.Node, message, hint string) *refusal.Error {
+	return &refusal.Error{Code: refusal.Usage, Line: n.Line, Column: n.Column, Message: message, Hint: hint}
 }
 
 func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }
 
 // droppedBang refuses `run: ! grep x`. YAML reads the ! as a tag, which would invert the command unseen.
-func (d *decoder) droppedBang(src []byte) *Error {
+func (d *decoder) droppedBang(src []byte) *refusal.Error {
 	lines := strings.Split(strings.TrimPrefix(string(src), "\ufeff"), "\n")
 	for _, key := range slices.Sorted(maps.Keys(d.nodes)) {
 		n := d.nodes[key]

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 func mustParse(t *testing.T, src string) *Config {
@@ -113,9 +115,9 @@ func TestFaultsNameTheirPlaceAndTheNextStep(t *testing.T) {
 		"phases: [&p {sections: [" + repeat("s") + "]}, " + repeat("*p") + "]": "too many values",
 	} {
 		_, err := Parse("c.yaml", []byte(src))
-		var fault *Error
+		var fault *refusal.Error
 		if !errors.As(err, &fault) {
-			t.Errorf("Parse(%.60q) = %v, want an *Error", src, err)
+			t.Errorf("Parse(%.60q) = %v, want an *refusal.Error", src, err)
 		} else if got := fmt.Sprintf("%v / %s", fault, fault.Hint); !strings.Contains(got, want) || !strings.HasPrefix(got, "c.yaml:") || fault.Hint == "" {
 			t.Errorf("Parse(%.60q) = %s, want %s", src, got, want)
 		}
@@ -127,7 +129,7 @@ func repeat(item string) string { return strings.Repeat(item+", ", 500) + item }
 func FuzzParse(f *testing.F) {
 	f.Add("checks: [&a {name: a, run: b}, {<<: *a}]\nrules: {a.b: x}\n? [a]\n: b")
 	f.Fuzz(func(t *testing.T, src string) {
-		var fault *Error
+		var fault *refusal.Error
 		if _, err := Parse("c", []byte(src)); err != nil && (!errors.As(err, &fault) || fault.Line < 1) {
 			t.Errorf("an error without a position: %v", err)
 		}

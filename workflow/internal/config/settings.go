@@ -7,7 +7,7 @@ import (
 )
 
 // Decode reads another settings file into the struct that into points at, as strictly as Parse reads
-// the policy. Absent keys keep their values. path is only used in errors, which are *Error.
+// the policy. Absent keys keep their values. path is only used in errors, which are *refusal.Error.
 func Decode(path string, src []byte, into any) error {
 	root, fault := document(src)
 	if fault == nil && root != nil {

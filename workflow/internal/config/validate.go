@@ -9,16 +9,17 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/specgate/specgate/workflow/internal/lint"
-
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/specgate/specgate/workflow/internal/lint"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // validator checks the values of a decoded config, and keeps the fault that comes first in the file.
 type validator struct {
 	nodes map[string]*yaml.Node
-	fault *Error
+	fault *refusal.Error
 }
 
 // fail reports at key's value or, where the key was left out, at what should have held it.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/specgate/specgate/adapters"
 	"github.com/specgate/specgate/workflow/internal/config"
-	"github.com/specgate/specgate/workflow/internal/machine"
+	"github.com/specgate/specgate/workflow/internal/userconfig"
 )
 
 // Substituted is the resolution of a run whose stream named another model than the one passed.
@@ -46,7 +46,7 @@ func newChoice(ctx context.Context, in Installation, job Job) *choice {
 }
 
 func (c *choice) withheld(id string) bool {
-	if v, ok := c.in.standing(c.agent, id); ok && v.State == machine.Refused && !slices.Contains(c.refused, id) {
+	if v, ok := c.in.standing(c.agent, id); ok && v.State == userconfig.Refused && !slices.Contains(c.refused, id) {
 		c.refused = append(c.refused, id)
 	}
 	return slices.Contains(c.refused, id)

@@ -16,7 +16,7 @@ import (
 	"github.com/specgate/specgate/adapters/cursor"
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/dispatch"
-	"github.com/specgate/specgate/workflow/internal/machine"
+	"github.com/specgate/specgate/workflow/internal/userconfig"
 )
 
 // program stands in for claude and cursor-agent. It notes the model of each call in the file "calls".
@@ -50,7 +50,7 @@ func setup(t *testing.T) (d *dispatch.Dispatcher, calls func() string) {
 			t.Fatal(err)
 		}
 	}
-	d = &dispatch.Dispatcher{Harnesses: []adapters.Harness{claude.New(), cursor.New()}, Machine: &machine.Config{}}
+	d = &dispatch.Dispatcher{Harnesses: []adapters.Harness{claude.New(), cursor.New()}, User: &userconfig.Config{}}
 	return d, func() string {
 		data, _ := os.ReadFile(filepath.Join(bin, "calls"))
 		os.Remove(filepath.Join(bin, "calls"))
@@ -102,18 +102,18 @@ func TestTheModelIsNeverChangedInSilence(t *testing.T) {
 func TestQualification(t *testing.T) {
 	d, calls := setup(t)
 	for _, tt := range []struct {
-		qualified        machine.Qualification
+		qualified        userconfig.Qualification
 		worker, required bool
 		runs, flagged    bool
 	}{
 		{runs: true, flagged: true},
 		{required: true, flagged: true},
 		{worker: true, flagged: true},
-		{qualified: machine.Qualification{Version: "1.2.2", By: "lead"}, worker: true, flagged: true},
-		{qualified: machine.Qualification{Version: "1.2.3"}, worker: true, flagged: true},
-		{qualified: machine.Qualification{Version: "1.2.3", By: "lead"}, worker: true, runs: true},
+		{qualified: userconfig.Qualification{Version: "1.2.2", By: "lead"}, worker: true, flagged: true},
+		{qualified: userconfig.Qualification{Version: "1.2.3"}, worker: true, flagged: true},
+		{qualified: userconfig.Qualification{Version: "1.2.3", By: "lead"}, worker: true, runs: true},
 	} {
-		d.Machine.Harnesses = map[string]machine.Harness{"claude": {Qualified: tt.qualified}}
+		d.User.Harnesses = map[string]userconfig.Harness{"claude": {Qualified: tt.qualified}}
 		atHook := "not called"
 		out, err := d.Run(t.Context(), dispatch.Job{
 			Agent: config.Agent{Harness: "claude"}, Dir: t.TempDir(), Worker: tt.worker, RequireQualified: tt.required,
@@ -186,7 +186,7 @@ func TestARepositoryCannotSupplyTheProgram(t *testing.T) {
 	t.Chdir(os.Getenv("PATH"))
 	t.Setenv("PATH", ".")
 	for _, path := range []string{"", "./claude"} {
-		d.Machine.Harnesses = map[string]machine.Harness{"claude": {Path: path}}
+		d.User.Harnesses = map[string]userconfig.Harness{"claude": {Path: path}}
 		if _, err := d.Locate(t.Context(), "claude"); !errors.Is(err, dispatch.ErrNotInstalled) {
 			t.Errorf("path %q: %v", path, err)
 		}

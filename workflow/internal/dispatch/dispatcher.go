@@ -13,7 +13,7 @@ import (
 
 	"github.com/specgate/specgate/adapters"
 	"github.com/specgate/specgate/workflow/internal/config"
-	"github.com/specgate/specgate/workflow/internal/machine"
+	"github.com/specgate/specgate/workflow/internal/userconfig"
 )
 
 // Reasons that no process was started. Trying again will not help with any of them.
@@ -31,16 +31,16 @@ var ErrNoVersion = errors.New("printed no version")
 // Dispatcher starts harnesses on this machine. It is safe for concurrent use.
 type Dispatcher struct {
 	Harnesses []adapters.Harness
-	Machine   *machine.Config
+	User      *userconfig.Config
 }
 
 // New returns a dispatcher with the user's own configuration.
 func New(harnesses []adapters.Harness) (*Dispatcher, error) {
-	own, err := machine.Load()
+	own, err := userconfig.Load()
 	if err != nil {
 		return nil, err
 	}
-	return &Dispatcher{Harnesses: harnesses, Machine: own}, nil
+	return &Dispatcher{Harnesses: harnesses, User: own}, nil
 }
 
 // Installation is a harness as it was found on this machine.
@@ -50,7 +50,7 @@ type Installation struct {
 	Path    string
 	Version string
 	// Qualification is the last one given, which may be for another version.
-	Qualification machine.Qualification
+	Qualification userconfig.Qualification
 
 	// unversioned says why Version is empty, and patience bounds each query if it is set.
 	unversioned error
@@ -105,7 +105,7 @@ func (d *Dispatcher) locate(ctx context.Context, name string, patience time.Dura
 	if err != nil {
 		return Installation{}, err
 	}
-	own := d.Machine.Harnesses[name]
+	own := d.User.Harnesses[name]
 	in := Installation{Harness: h, Profile: h.Profile(), Qualification: own.Qualified, patience: patience}
 	if in.Path, err = findProgram(in.Profile, own.Path); err != nil {
 		return in, err
@@ -125,7 +125,7 @@ func findProgram(profile adapters.Profile, configured string) (string, error) {
 	// A relative path would name a file of whichever repository is under review.
 	path, err := exec.LookPath(configured)
 	if err != nil || !filepath.IsAbs(configured) {
-		file, _ := machine.Path()
+		file, _ := userconfig.Path()
 		return "", fmt.Errorf("%s is %w at %s: set harnesses.%s.path in %s to the program's absolute path",
 			profile.Program, ErrNotInstalled, configured, profile.Name, file)
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/specgate/specgate/adapters"
 	"github.com/specgate/specgate/workflow/internal/config"
-	"github.com/specgate/specgate/workflow/internal/machine"
+	"github.com/specgate/specgate/workflow/internal/userconfig"
 )
 
 const (
@@ -42,39 +42,39 @@ func (in Installation) call(ctx context.Context, agent config.Agent) (adapters.R
 
 // Probe tells whether the vendor accepts the agent's model. An ok or a refusal that stands is returned
 // as cached, unless refresh is set. An unknown is always asked again: its cause may have been mended.
-func (in Installation) Probe(ctx context.Context, agent config.Agent, refresh bool) (v machine.Verdict, cached bool, err error) {
-	if v, ok := in.standing(agent, agent.Model); ok && !refresh && v.State != machine.Unknown {
+func (in Installation) Probe(ctx context.Context, agent config.Agent, refresh bool) (v userconfig.Verdict, cached bool, err error) {
+	if v, ok := in.standing(agent, agent.Model); ok && !refresh && v.State != userconfig.Unknown {
 		return v, true, nil
 	}
 	argv, err := in.probeArgv(agent, agent.Model)
 	if err != nil {
-		return machine.Verdict{State: machine.Unknown, Reason: err.Error(), At: time.Now()}, false, nil
+		return userconfig.Verdict{State: userconfig.Unknown, Reason: err.Error(), At: time.Now()}, false, nil
 	}
 	result, err := in.call(ctx, agent)
-	v = machine.Verdict{State: machine.OK, At: time.Now()}
+	v = userconfig.Verdict{State: userconfig.OK, At: time.Now()}
 	switch {
 	case ctx.Err() != nil:
-		return machine.Verdict{}, false, ctx.Err()
+		return userconfig.Verdict{}, false, ctx.Err()
 	case errors.Is(err, adapters.ErrModelRefused):
-		v.State, v.Reason = machine.Refused, err.Error()
+		v.State, v.Reason = userconfig.Refused, err.Error()
 	case err != nil:
-		v.State, v.Reason = machine.Unknown, err.Error()
+		v.State, v.Reason = userconfig.Unknown, err.Error()
 	case result.Model != "" && result.Model != agent.Model:
 		v.Reason = "answered as " + result.Model
 	}
 	if listed, _ := in.models(ctx, ""); len(listed) > 0 && !slices.Contains(listed, agent.Model) { // no list, no remark
 		v.Reason = strings.TrimPrefix(v.Reason+"; it is not on the harness's list, so no run will use it", "; ")
 	}
-	return v, false, machine.SaveVerdict(argv, v)
+	return v, false, userconfig.SaveVerdict(argv, v)
 }
 
 // standing returns the cached verdict on a model.
-func (in Installation) standing(agent config.Agent, model string) (machine.Verdict, bool) {
+func (in Installation) standing(agent config.Agent, model string) (userconfig.Verdict, bool) {
 	argv, err := in.probeArgv(agent, model)
 	if err != nil {
-		return machine.Verdict{}, false
+		return userconfig.Verdict{}, false
 	}
-	return machine.LoadVerdict(argv, time.Now())
+	return userconfig.LoadVerdict(argv, time.Now())
 }
 
 // probeArgv is a probe's command line, less the folders that differ each time. It ends with the

@@ -14,8 +14,8 @@ type shift struct {
 	*run
 	assignment
 	// it is the item as it was when the attempt began.
-	it    *item.Item
-	bench *repo.Bench
+	it       *item.Item
+	worktree *repo.Worktree
 	// number is the attempt's in the ledger.
 	number int
 }
@@ -35,12 +35,12 @@ func (r *run) attempt(ctx context.Context, a assignment) error {
 			return err
 		}
 	}
-	if s.bench, err = it.Repo.NewBench(ctx, it.Head.Commit); err != nil {
+	if s.worktree, err = it.Repo.NewWorktree(ctx, it.Head.Commit); err != nil {
 		return err
 	}
-	defer s.bench.Remove()
+	defer s.worktree.Remove()
 	if a.code {
-		if err := r.SetUp(ctx, it, s.bench.Dir); err != nil {
+		if err := r.SetUp(ctx, it, s.worktree.Dir); err != nil {
 			return err
 		}
 	}
@@ -50,7 +50,7 @@ func (r *run) attempt(ctx context.Context, a assignment) error {
 		return s.judge(ctx, harvest{draft: past.draft})
 	}
 	if past.draft != "" {
-		conflicts, err := s.bench.Merge(ctx, it.Head.Commit, past.draft)
+		conflicts, err := s.worktree.Merge(ctx, it.Head.Commit, past.draft)
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/md"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // What to do about a budget that is spent. The next run has a fresh one.
@@ -35,7 +36,7 @@ func (b *budget) affordable() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.limits.MaxCost > 0 && b.cost >= b.limits.MaxCost {
-		return &Stop{Message: fmt.Sprintf("the cost budget of USD %g is spent, with USD %.4f used (run.maxCost)", b.limits.MaxCost, b.cost), Hint: checkProgress}
+		return stop(refusal.Unmet, checkProgress, "the cost budget of USD %g is spent, with USD %.4f used (run.maxCost)", b.limits.MaxCost, b.cost)
 	}
 	return nil
 }
@@ -49,7 +50,7 @@ func (b *budget) claim(a assignment, setback string) (int, error) {
 	defer b.mu.Unlock()
 	if b.used[a.key] >= b.limits.Attempts {
 		message := fmt.Sprintf("%s is not done after %s (run.attempts): %s", a, md.Count(b.used[a.key], "attempt", "attempts"), setback)
-		return 0, &Stop{Message: strings.TrimSuffix(message, ": "), Hint: checkAttempts}
+		return 0, stop(refusal.Unmet, checkAttempts, "%s", strings.TrimSuffix(message, ": "))
 	}
 	b.used[a.key]++
 	return b.used[a.key], nil

@@ -3,16 +3,17 @@ package foreman
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // Claim keeps every other run, in any worktree of the repository, off an item until release is
@@ -26,9 +27,10 @@ func Claim(w *item.Workspace, dir string) (release func(), err error) {
 	}
 	switch {
 	case err != nil:
-		return nil, &item.Error{Message: "a run has to write to the git directory: " + err.Error(), Hint: "check its permissions"}
+		return nil, refusal.New(refusal.Environment, "check its permissions", "a run has to write to the git directory: %v", err)
 	case !ours:
-		return nil, &item.Error{Message: "another run is working on " + dir, Hint: "wait for it, or stop it with Ctrl-C; `specgate status` shows where it is"}
+		return nil, refusal.New(refusal.Environment, "wait for it, or stop it with Ctrl-C; `specgate status` shows where it is",
+			"another run is working on %s", dir)
 	}
 	return func() { _ = lock.Unlock() }, nil
 }
@@ -48,7 +50,8 @@ func (r *run) exclusively(ctx context.Context, act func(*item.Workspace) error) 
 	if head, err := w.Repo.Head(); err != nil {
 		return err
 	} else if head.Branch != r.Branch {
-		return &item.Error{Message: "the checkout left the branch " + r.Branch + " during the run", Hint: "switch back to it, then run `specgate run` again"}
+		return refusal.New(refusal.Environment, "switch back to it, then run `specgate run` again",
+			"the checkout left the branch %s during the run", r.Branch)
 	}
 	if err := r.restoreLedger(ctx, w); err != nil {
 		return err
@@ -104,9 +107,19 @@ func (r *run) load(ctx context.Context) (it *item.Item, err error) {
 	return it, err
 }
 
+// lingering returns a context that ends a moment after ctx, so that what has happened can still be
+// recorded, and a lock or a hook cannot keep the run from ending.
+func lingering(ctx context.Context) (context.Context, context.CancelFunc) {
+	late, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	forget := context.AfterFunc(ctx, func() { time.AfterFunc(3*time.Second, cancel) })
+	return late, func() { forget(); cancel() }
+}
+
 // transact saves what change records. It does so after Ctrl-C too, because that is what has happened.
 func (r *run) transact(ctx context.Context, w *item.Workspace, change func(*item.Tx) error) error {
-	tx, err := w.Begin(context.WithoutCancel(ctx), r.Dir, item.Options{}, func() string { return r.Actor })
+	ctx, cancel := lingering(ctx)
+	defer cancel()
+	tx, err := w.Begin(ctx, r.Dir, item.Options{}, func() string { return r.Actor })
 	if err != nil {
 		return err
 	}
@@ -136,7 +149,7 @@ func (r *run) record(ctx context.Context, add func(*item.Tx)) error {
 
 func stillOpen(state *ledger.State) error {
 	if state.Phase.Ended() {
-		return &Stop{Message: fmt.Sprintf("the item became %s during the run", state.Phase)}
+		return stop(refusal.Unmet, "", "the item became %s during the run", state.Phase)
 	}
 	return nil
 }
@@ -148,7 +161,7 @@ func (r *run) commit(ctx context.Context, subject string) error {
 			if err := tx.Save(); err != nil || tx.Phase().Ended() {
 				return err
 			}
-			_, err := w.Repo.Commit(append([]string{r.Dir}, tx.State.Living...), "docs(spec): "+subject+" "+tx.State.Item.ID)
+			_, err := w.Repo.Commit(ctx, append([]string{r.Dir}, tx.State.Living...), "docs(spec): "+subject+" "+tx.State.Item.ID)
 			return err
 		})
 	})

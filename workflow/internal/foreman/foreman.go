@@ -6,7 +6,6 @@ package foreman
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 
 	"github.com/specgate/specgate/workflow/internal/config"
@@ -15,6 +14,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // Operations are the engine's own, so that a run passes the same gates as a person does.
@@ -48,15 +48,13 @@ type Plan struct {
 	Operations
 }
 
-// Stop is why a run ended short of its goal, when nothing is wrong with the machine.
-type Stop struct {
-	Message string
-	// Human is set when only a human can go on. Hint says what to do before the next run, unless the findings do.
-	Human bool
-	Hint  string
-}
+// ErrStopped is matched by the refusal with which a run ends short of its goal, when nothing is wrong
+// with the machine. Its hint, if it has one, says what to do before the next run.
+var ErrStopped = errors.New("the run stopped")
 
-func (s *Stop) Error() string { return s.Message }
+func stop(code refusal.Code, hint, format string, args ...any) error {
+	return refusal.New(code, hint, format, args...).Because(ErrStopped)
+}
 
 type run struct {
 	Plan
@@ -71,18 +69,20 @@ type run struct {
 	ledger []byte
 }
 
-// Run takes the item as far as it can go. The error is nil if it reached the goal, and else a *Stop
+// Run takes the item as far as it can go. The error is nil if it reached the goal, and else ErrStopped
 // or a fault. The cost is that of the workers and the critics.
 func Run(ctx context.Context, plan Plan) (costUSD float64, err error) {
 	r := &run{Plan: plan, budget: budget{limits: plan.Policy, used: map[string]int{}}, tried: map[string]bool{}}
-	late := &Stop{Message: fmt.Sprintf("the time budget of %s is spent (run.maxTime)", plan.Policy.MaxTime), Hint: checkProgress}
+	late := stop(refusal.Unmet, checkProgress, "the time budget of %s is spent (run.maxTime)", plan.Policy.MaxTime)
 	limited, cancel := context.WithTimeoutCause(ctx, plan.Policy.MaxTime, late)
 	defer cancel()
 	if err = r.proceed(limited); err != nil && limited.Err() != nil {
 		err = context.Cause(limited)
 	}
 	if r.ledger != nil {
-		if unsaved := r.commit(ctx, "record the run of"); err == nil {
+		last, cancel := lingering(ctx)
+		defer cancel()
+		if unsaved := r.commit(last, "record the run of"); err == nil {
 			err = unsaved
 		} else if unsaved != nil {
 			r.Warn("the item's folder is not committed: " + unsaved.Error())
@@ -102,7 +102,7 @@ func (r *run) proceed(ctx context.Context) error {
 		it.Close()
 		switch {
 		case it.Phase() == phase.Abandoned:
-			return &Stop{Message: "the item was abandoned"}
+			return stop(refusal.Unmet, "", "the item was abandoned")
 		case reached:
 			return nil
 		}
@@ -151,13 +151,12 @@ func (r *run) askCritics(ctx context.Context, kind ledger.ReviewKind) error {
 // gravest picks the reason to give when tasks stopped for several: a fault, then a human's turn.
 func gravest(a, b error) error {
 	rank := func(err error) int {
-		stop, ok := errors.AsType[*Stop](err)
 		switch {
 		case err == nil:
 			return 0
-		case !ok:
+		case !errors.Is(err, ErrStopped):
 			return 3
-		case stop.Human:
+		case refusal.From(err).Code == refusal.Human:
 			return 2
 		}
 		return 1

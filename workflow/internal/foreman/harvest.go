@@ -32,11 +32,11 @@ type harvest struct {
 // gather reads a worktree after its worker.
 func (s *shift) gather(ctx context.Context) (h harvest, err error) {
 	start := s.it.Head.Commit
-	changed, err := s.bench.Changes(ctx, start)
+	changed, err := s.worktree.Changes(ctx, start)
 	if err != nil {
 		return harvest{}, fmt.Errorf("its worktree cannot be read: %w", err)
 	}
-	root, err := os.OpenRoot(s.bench.Dir)
+	root, err := os.OpenRoot(s.worktree.Dir)
 	if err != nil {
 		return harvest{}, err
 	}
@@ -53,7 +53,7 @@ func (s *shift) gather(ctx context.Context) (h harvest, err error) {
 	}
 	leaveOut := s.sortFiles(&h, changed, root.FS(), len(events) > 0)
 	if len(h.files) > 0 {
-		if h.draft, err = s.bench.Draft(ctx, start, leaveOut); err != nil {
+		if h.draft, err = s.worktree.Draft(ctx, start, leaveOut); err != nil {
 			return harvest{}, fmt.Errorf("its edits cannot be stored: %w", err)
 		}
 	}

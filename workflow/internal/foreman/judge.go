@@ -9,6 +9,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 const idle = "the worker changed nothing that counts"
@@ -51,9 +52,9 @@ func (s *shift) judge(ctx context.Context, h harvest) error {
 	s.Progress("%s: %s", s.assignment, strings.TrimSuffix(string(j.Verdict)+": "+j.Reason, ": "))
 	switch {
 	case j.Verdict == ledger.Held:
-		return &Stop{Message: fmt.Sprintf("the work on %s cannot be merged: %s", s.assignment, j.Reason), Human: true, Hint: "commit that or put it aside (the worker's work is kept)"}
+		return stop(refusal.Human, "commit that or put it aside (the worker's work is kept)", "the work on %s cannot be merged: %s", s.assignment, j.Reason)
 	case h.blockers != "":
-		return &Stop{Message: fmt.Sprintf("the worker on %s needs a human: %s", s.assignment, s.reason(h.blockers)), Human: true, Hint: "put the answer in the documents or in `specgate note`"}
+		return stop(refusal.Human, "put the answer in the documents or in `specgate note`", "the worker on %s needs a human: %s", s.assignment, s.reason(h.blockers))
 	case j.Verdict == ledger.Conflicted:
 		s.budget.refund(s.assignment)
 	}

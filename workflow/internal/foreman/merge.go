@@ -8,6 +8,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 	"github.com/specgate/specgate/workflow/internal/repo"
 )
 
@@ -36,13 +37,13 @@ func (s *shift) merge(ctx context.Context, draft string) (judgement, error) {
 		}
 		return s.judgeIdle(ctx, head.Commit)
 	}
-	conflicts, err := s.bench.Merge(ctx, head.Commit, draft)
+	conflicts, err := s.worktree.Merge(ctx, head.Commit, draft)
 	if err != nil || len(conflicts) > 0 {
 		return verdict(ledger.Conflicted, "%s changed on the branch meanwhile", gate.List(conflicts)), err
 	}
-	commit, err := s.bench.Commit(ctx, s.message())
-	if refused, ok := errors.AsType[*repo.Error](err); ok {
-		return verdict(ledger.Rejected, "%s", refused.Cause), nil
+	commit, err := s.worktree.Commit(ctx, s.message())
+	if refused, ok := errors.AsType[*refusal.Error](err); ok {
+		return verdict(ledger.Rejected, "%s", refused.Message), nil
 	} else if err != nil {
 		return judgement{}, err
 	}
@@ -65,8 +66,8 @@ func (s *shift) merge(ctx context.Context, draft string) (judgement, error) {
 	if errors.Is(err, errDropped) {
 		return verdict(ledger.Rejected, "%v", err), nil
 	}
-	if held, ok := errors.AsType[*repo.Error](err); ok && errors.Is(err, repo.ErrInTheWay) {
-		return verdict(ledger.Held, "%s", held.Cause), nil
+	if held, ok := errors.AsType[*refusal.Error](err); ok && errors.Is(err, repo.ErrInTheWay) {
+		return verdict(ledger.Held, "%s", held.Message), nil
 	}
 	if commit != head.Commit {
 		j.Commit = commit

@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // schedule starts each task as soon as it is ready and there is room for it. A task that stops holds
@@ -24,7 +25,7 @@ func (r *run) schedule(ctx context.Context) error {
 	var reason error
 	stopped := map[string]bool{}
 	for started := false; ; started = true {
-		if _, isStop := errors.AsType[*Stop](reason); reason == nil || isStop {
+		if reason == nil || errors.Is(reason, ErrStopped) {
 			tasks, err := r.openTasks(ctx, stopped)
 			reason = gravest(reason, err)
 			for _, task := range startable(tasks, running, r.Jobs) {
@@ -34,7 +35,7 @@ func (r *run) schedule(ctx context.Context) error {
 		}
 		if len(running) == 0 {
 			if !started && reason == nil {
-				return &Stop{Message: "no open task is ready to start"}
+				return stop(refusal.Unmet, "", "no open task is ready to start")
 			}
 			return reason
 		}

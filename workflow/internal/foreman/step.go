@@ -9,6 +9,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 type action int
@@ -28,7 +29,7 @@ type step struct {
 	name   string
 	review ledger.ReviewKind
 	work   assignment
-	stop   *Stop
+	stop   error
 }
 
 // assignment is a piece of work for one worker: a task, or what is unmet in a gate.
@@ -92,21 +93,21 @@ func decide(s *gate.Snapshot, tried map[string]bool) step {
 
 func once(next step, tried map[string]bool, why string) step {
 	if tried[next.name] {
-		return step{stop: &Stop{Message: why}}
+		return step{stop: stop(refusal.Unmet, "", "%s", why)}
 	}
 	return next
 }
 
 // awaited returns the stop for what no worker can clear.
-func awaited(s *gate.Snapshot, first gate.Finding, open []gate.Finding) *Stop {
+func awaited(s *gate.Snapshot, first gate.Finding, open []gate.Finding) error {
 	switch {
 	case first.Human:
-		return &Stop{Message: first.Message, Human: true}
+		return stop(refusal.Human, "", "%s", first.Message)
 	case gate.OnlyQuestions(open):
-		return &Stop{Message: first.Message, Human: true, Hint: "put the answer in place of the marker in " + first.Path}
+		return stop(refusal.Human, "put the answer in place of the marker in "+first.Path, "%s", first.Message)
 	case len(s.Uncommitted) > 0 && (first.Phase == phase.Verification || first.Phase == phase.Review):
 		// Tests and reviews are of the checkout, so they would be of code that no worker sees.
-		return &Stop{Message: "the checkout has uncommitted work: " + gate.List(s.Uncommitted), Human: true, Hint: "commit it, ignore it or put it aside"}
+		return stop(refusal.Human, "commit it, ignore it or put it aside", "the checkout has uncommitted work: %s", gate.List(s.Uncommitted))
 	}
 	return nil
 }

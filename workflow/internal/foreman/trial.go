@@ -25,13 +25,13 @@ func (s *shift) try(ctx context.Context, commit string) (*trial, error) {
 	scope := s.it.Scope()
 	t := &trial{TaskTested: ledger.TaskTested{Task: s.task.ID, Code: tree.Digest(scope.Code), Untested: s.reason(s.task.Untested)}}
 	for _, test := range s.task.Tests {
-		run, output, err := s.Test(ctx, s.it, s.bench.Dir, test)
+		run, output, err := s.Test(ctx, s.it, s.worktree.Dir, test)
 		if err != nil {
 			return nil, err
 		}
 		t.Runs, t.outputs = append(t.Runs, run), append(t.outputs, output)
 	}
-	changed, err := s.bench.Changes(ctx, commit)
+	changed, err := s.worktree.Changes(ctx, commit)
 	t.Changed = slices.DeleteFunc(changed, scope.Artifact)
 	return t, err
 }
@@ -63,7 +63,7 @@ func (t *trial) record(tx *item.Tx) {
 // shows nothing.
 func (s *shift) judgeIdle(ctx context.Context, tip string) (judgement, error) {
 	tryAt := func(commit string) (*trial, error) {
-		if err := s.bench.Reset(ctx, commit); err != nil {
+		if err := s.worktree.Reset(ctx, commit); err != nil {
 			return nil, err
 		}
 		return s.try(ctx, commit)

@@ -14,7 +14,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/md"
-	"github.com/specgate/specgate/workflow/internal/prepare"
+	"github.com/specgate/specgate/workflow/internal/workersetup"
 )
 
 // The most bytes that are kept of a worker's answer or a test's output, and of a reason.
@@ -64,16 +64,16 @@ func (s *shift) start(ctx context.Context, brief string) (dispatch.Outcome, erro
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	harness, last := s.Policy.Worker.Harness, ""
-	var prepared prepare.Report
-	if w, err := item.Open(s.bench.Dir); err == nil {
+	var prepared workersetup.Report
+	if w, err := item.Open(s.worktree.Dir); err == nil {
 		w.Remember("", s.Dir) // so that the worker's own commands need no --item
 		w.Close()
 	}
 	out, err := s.Dispatcher.Run(ctx, dispatch.Job{
-		Agent: s.Policy.Worker, Dir: s.bench.Dir, Brief: brief, Worker: true, Env: s.Env,
+		Agent: s.Policy.Worker, Dir: s.worktree.Dir, Brief: brief, Worker: true, Env: s.Env,
 		MCPServers: []string{"specgate", "plugin_specgate_specgate"},
 		BeforeStart: sync.OnceFunc(func() {
-			prepared = prepare.Environment(harness, s.bench.Dir, s.Dispatcher.Machine)
+			prepared = workersetup.Environment(harness, s.worktree.Dir, s.Dispatcher.User)
 			if err := s.recordStart(ctx, prepared); err != nil {
 				cancel(err)
 			}
@@ -94,7 +94,7 @@ func (s *shift) start(ctx context.Context, brief string) (dispatch.Outcome, erro
 	return out, err
 }
 
-func (s *shift) recordStart(ctx context.Context, prepared prepare.Report) error {
+func (s *shift) recordStart(ctx context.Context, prepared workersetup.Report) error {
 	event := ledger.WorkerStarted{Phase: s.phase, Harness: s.Policy.Worker.Harness, Prepared: s.reasons(prepared.Applied), Unprepared: s.reasons(prepared.Problems)}
 	if s.task != nil {
 		event.Task = s.task.ID

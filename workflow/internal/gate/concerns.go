@@ -79,7 +79,7 @@ func (s *Snapshot) commandConcerns() []string {
 	for _, test := range s.AllTests() {
 		if err := runner.Inspect(test.Command); err != nil {
 			concerns = append(concerns, fmt.Sprintf("The test of %s shows nothing: %v", test.ID, err))
-		} else if s.ChangesCode() && runner.Surveyed(test.Command).OnlyReads() {
+		} else if s.ChangesCode() && runner.CallsOf(test.Command).OnlyReads() {
 			reading = append(reading, test.ID)
 		}
 	}

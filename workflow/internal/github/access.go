@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/specgate/specgate/adapters/proc"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // Access is the address of an API and a token that belongs to it.
@@ -22,10 +23,8 @@ type Access struct {
 func Discover(ctx context.Context, host string, getenv func(string) string) (Access, error) {
 	api, variables := endpoint(host, getenv)
 	if !private(api) {
-		return Access{}, &Error{
-			Message: fmt.Sprintf("GITHUB_API_URL is %q, and a token is sent only over https or to this machine", api),
-			Hint:    "correct or unset GITHUB_API_URL",
-		}
+		return Access{}, refusal.New(refusal.Environment, "correct or unset GITHUB_API_URL",
+			"GITHUB_API_URL is %q, and a token is sent only over https or to this machine", api)
 	}
 	token := first(getenv, variables...)
 	if token == "" && (api == defaultAPI(host) || hostOf(api) == host) {
@@ -38,10 +37,8 @@ func Discover(ctx context.Context, host string, getenv func(string) string) (Acc
 	if len(variables) > 0 {
 		set = variables[0]
 	}
-	return Access{}, &Error{
-		Message: "no GitHub token for " + host,
-		Hint:    fmt.Sprintf("set %s, or run `gh auth login --hostname %s`", set, host),
-	}
+	return Access{}, refusal.New(refusal.Environment, fmt.Sprintf("set %s, or run `gh auth login --hostname %s`", set, host),
+		"no GitHub token for %s", host)
 }
 
 // endpoint returns the API for a host, and the variables whose token may go there.

@@ -3,6 +3,8 @@ package github
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // maxBody is GitHub's limit on a description, in code points.
@@ -28,10 +30,8 @@ func WithBriefing(body, briefing string) (string, error) {
 		return before + briefing + after, nil
 	}
 	if room -= len(cutNotice); room < 0 {
-		return "", &Error{
-			Message: "the pull request's description leaves no room for the briefing within GitHub's 65,536 characters",
-			Hint:    "shorten the description, then run `specgate pr sync`",
-		}
+		return "", refusal.New(refusal.Environment, "shorten the description, then run `specgate pr sync`",
+			"the pull request's description leaves no room for the briefing within GitHub's 65,536 characters")
 	}
 	kept := string([]rune(briefing)[:room])
 	return before + kept[:strings.LastIndexByte(kept, '\n')+1] + cutNotice + after, nil
@@ -51,10 +51,8 @@ func around(body string) (before, after string, err error) {
 	}
 	switch {
 	case begin >= 0:
-		return "", "", &Error{
-			Message: "the briefing in the pull request's description has lost its end marker",
-			Hint:    "put the line " + endMarker + " back after it, or delete the briefing with its first marker",
-		}
+		return "", "", refusal.New(refusal.Environment, "put the line "+endMarker+" back after it, or delete the briefing with its first marker",
+			"the briefing in the pull request's description has lost its end marker")
 	case body == "":
 		return "", "\n", nil
 	}

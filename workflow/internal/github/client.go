@@ -3,11 +3,12 @@ package github
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"time"
 
 	gh "github.com/google/go-github/v93/github"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 const (
@@ -68,11 +69,11 @@ func (c *Client) retry(ctx context.Context, doing string, request func() error) 
 		if err == nil || ctx.Err() != nil {
 			return errors.Join(err, ctx.Err())
 		}
-		failure := c.explain(doing, err, attempt)
-		if failure.pause == 0 || failure.pause > longestWait || attempt == attempts-1 {
+		failure, pause := c.explain(doing, err, attempt)
+		if pause == 0 || pause > longestWait || attempt == attempts-1 {
 			return failure
 		}
-		if err := c.Wait(ctx, failure.pause, failure.Message); err != nil {
+		if err := c.Wait(ctx, pause, failure.Message); err != nil {
 			return err
 		}
 	}
@@ -97,8 +98,5 @@ func pages[T any](ctx context.Context, c *Client, doing string, get func(*gh.Lis
 			return all, nil
 		}
 	}
-	return nil, &Error{
-		Message: fmt.Sprintf("cannot %s: GitHub has more than %d pages of them", doing, maxPages),
-		Hint:    "open a fresh pull request",
-	}
+	return nil, refusal.New(refusal.Environment, "open a fresh pull request", "cannot %s: GitHub has more than %d pages of them", doing, maxPages)
 }

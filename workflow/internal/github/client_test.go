@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/specgate/specgate/workflow/internal/github"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 	"github.com/specgate/specgate/workflow/testdata/githubtest"
 )
 
@@ -20,7 +21,7 @@ type forge struct {
 	waits  []time.Duration
 }
 
-var proposal = github.Proposal{Title: "Retry", Body: "text", Owner: "acme", Branch: "specgate/retry", Base: "main"}
+var proposal = github.NewPull{Title: "Retry", Body: "text", Owner: "acme", Branch: "specgate/retry", Base: "main"}
 
 // start returns a stand-in with one open pull request, and a client that notes its waits and skips them.
 func start(t *testing.T) *forge {
@@ -74,7 +75,7 @@ func TestWaitsAsGitHubAsks(t *testing.T) {
 			f.Fail(http.MethodGet, c.faults...)
 			_, err := f.client.Pull(t.Context(), 1)
 			failed := ""
-			if e, ok := errors.AsType[*github.Error](err); ok {
+			if e, ok := errors.AsType[*refusal.Error](err); ok {
 				failed = e.Message + ": " + e.Hint
 			}
 			if fmt.Sprint(f.waits) != c.waits || (err == nil) != (c.failed == "") || !strings.Contains(failed, c.failed) {

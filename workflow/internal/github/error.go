@@ -10,58 +10,44 @@ import (
 	"time"
 
 	gh "github.com/google/go-github/v93/github"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
-// Error is a failure with the step that mends it.
-type Error struct {
-	Message string
-	Hint    string
-	// Status is GitHub's HTTP status, or zero when no answer came.
-	Status int
+// httpStatus is the cause of a refusal that GitHub answered with.
+type httpStatus int
 
-	// pause is how long to wait before trying again, or zero if that cannot help.
-	pause time.Duration
-}
+func (s httpStatus) Error() string { return http.StatusText(int(s)) }
 
-func (e *Error) Error() string { return e.Message }
-
-func hasStatus(err error, status int) bool {
-	e, ok := errors.AsType[*Error](err)
-	return ok && e.Status == status
-}
-
-func (c *Client) explain(doing string, err error, attempt int) *Error {
+// explain also says how long to wait before trying again, or zero if that cannot help.
+func (c *Client) explain(doing string, err error, attempt int) (e *refusal.Error, pause time.Duration) {
 	resp, said := answer(err) //nolint:bodyclose // go-github has closed it
 	if resp == nil {
-		e := &Error{
-			Message: fmt.Sprintf("cannot %s: no complete answer from GitHub: %v", doing, err),
-			Hint:    "check the connection, then run the command again",
-		}
+		e = refusal.New(refusal.Environment, "check the connection, then run the command again",
+			"cannot %s: no complete answer from GitHub: %v", doing, err)
 		if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); !untrusted {
-			e.pause = firstPause << (2 * attempt)
+			pause = firstPause << (2 * attempt)
 		}
-		return e
+		return e, pause
 	}
-	e := &Error{
-		Message: fmt.Sprintf("cannot %s: GitHub answered %d: %s", doing, resp.StatusCode, said),
-		Status:  resp.StatusCode,
-	}
-	switch e.pause = rateLimit(resp, said, attempt); {
-	case e.pause > 0:
+	e = refusal.New(refusal.Environment, "", "cannot %s: GitHub answered %d: %s", doing, resp.StatusCode, said)
+	e.Cause = httpStatus(resp.StatusCode)
+	switch pause = rateLimit(resp, said, attempt); {
+	case pause > 0:
 		e.Message = fmt.Sprintf("cannot %s: GitHub's rate limit is reached", doing)
-		e.Hint = fmt.Sprintf("run the command again in %s", e.pause.Round(time.Second))
-	case e.Status >= http.StatusInternalServerError:
-		e.pause, e.Hint = firstPause<<(2*attempt), "run the command again later"
-	case e.Status == http.StatusUnauthorized:
+		e.Hint = fmt.Sprintf("run the command again in %s", pause.Round(time.Second))
+	case resp.StatusCode >= http.StatusInternalServerError:
+		pause, e.Hint = firstPause<<(2*attempt), "run the command again later"
+	case resp.StatusCode == http.StatusUnauthorized:
 		e.Hint = "the token is wrong or has expired: replace it, or run `gh auth login`"
-	case e.Status == http.StatusForbidden || e.Status == http.StatusNotFound:
+	case resp.StatusCode == http.StatusForbidden || resp.StatusCode == http.StatusNotFound:
 		e.Hint = fmt.Sprintf("check that it exists and that the token has access to the pull requests of %s", c.Repository)
-	case e.Status < http.StatusBadRequest:
+	case resp.StatusCode < http.StatusBadRequest:
 		e.Hint = "the repository has moved: correct the remote with `git remote set-url`"
 	default:
 		e.Hint = "mend that, then run the command again"
 	}
-	return e
+	return e, pause
 }
 
 // answer returns the response behind an error, if one came, and what it said.

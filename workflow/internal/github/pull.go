@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -30,8 +31,8 @@ type Pull struct {
 	Labels []string
 }
 
-// Proposal is what a new pull request needs.
-type Proposal struct {
+// NewPull is what a new pull request needs.
+type NewPull struct {
 	Title, Body string
 	// Branch lives in Owner's repository, which is a fork if it is not the client's.
 	Owner, Branch string
@@ -70,7 +71,7 @@ func (c *Client) Pull(ctx context.Context, number int) (Pull, error) {
 
 // Open returns the branch's open pull request, and creates it if there is none. Looking first is
 // also what makes a second try safe after an answer was lost.
-func (c *Client) Open(ctx context.Context, p Proposal) (opened Pull, created bool, err error) {
+func (c *Client) Open(ctx context.Context, p NewPull) (opened Pull, created bool, err error) {
 	owner, name, head := c.Repository.Owner, c.Repository.Name, p.Owner+":"+p.Branch
 	err = c.retry(ctx, "open the pull request", func() error {
 		open, _, err := c.api.PullRequests.List(ctx, owner, name, &gh.PullRequestListOptions{State: "open", Head: head})
@@ -94,7 +95,7 @@ func (c *Client) Open(ctx context.Context, p Proposal) (opened Pull, created boo
 	return opened, created && err == nil, err
 }
 
-func proposes(open *gh.PullRequest, p Proposal) bool {
+func proposes(open *gh.PullRequest, p NewPull) bool {
 	owner, _, labelled := strings.Cut(open.GetHead().GetLabel(), ":")
 	return open.GetHead().GetRef() == p.Branch && (!labelled || strings.EqualFold(owner, p.Owner))
 }
@@ -128,7 +129,7 @@ func (c *Client) SetPhase(ctx context.Context, p Pull, phase string) (string, er
 			_, err := c.api.Issues.RemoveLabelForIssue(ctx, owner, name, p.Number, url.PathEscape(label))
 			return err
 		})
-		if err != nil && !hasStatus(err, http.StatusNotFound) {
+		if err != nil && !errors.Is(err, httpStatus(http.StatusNotFound)) {
 			return "", err
 		}
 	}

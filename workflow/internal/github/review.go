@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -96,7 +97,7 @@ func (c *Client) CanWrite(ctx context.Context, login string) (bool, error) {
 		level, _, err = c.api.Repositories.GetPermissionLevel(ctx, c.Repository.Owner, c.Repository.Name, login)
 		return err
 	})
-	if hasStatus(err, http.StatusNotFound) {
+	if errors.Is(err, httpStatus(http.StatusNotFound)) {
 		return false, nil
 	}
 	return slices.Contains([]string{"admin", "maintain", "write"}, level.GetPermission()), err

@@ -5,26 +5,17 @@ package harnessfile
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"sync"
 
 	"github.com/specgate/specgate/workflow/internal/atomicfile"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
-// Error says why a file was left alone.
-type Error struct {
-	Path   string
-	Line   int // 0 when the fault has no one place
-	Reason string
-}
-
-func (e *Error) Error() string {
-	if e.Line > 0 {
-		return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Reason)
-	}
-	return e.Path + ": " + e.Reason
+// Unfit says why a file is left alone. line is 0 when the fault has no one place.
+func Unfit(line int, reason string) *refusal.Error {
+	return refusal.New(refusal.Usage, "nothing was written; mend the file, and run this again", "%s", reason).At("", line)
 }
 
 // An Edit turns a file's content into what it should be. Nil stands for no file, both ways.
@@ -45,8 +36,8 @@ func Plan(path string, edit Edit) (Change, error) {
 		return Change{}, err
 	}
 	edited, err := edit(bytes.Clone(old))
-	if refusal, ok := errors.AsType[*Error](err); ok {
-		refusal.Path = path
+	if unfit, ok := errors.AsType[*refusal.Error](err); ok {
+		unfit.Path = path
 	}
 	if err != nil {
 		return Change{}, err
@@ -75,7 +66,7 @@ func Apply(path string, perm fs.FileMode, edit Edit) (Change, error) {
 		}
 		return change, nil
 	}
-	return Change{}, &Error{Path: path, Reason: "another program keeps changing the file"}
+	return Change{}, Unfit(0, "another program keeps changing the file").At(path, 0)
 }
 
 func read(path string) ([]byte, error) {
@@ -86,7 +77,7 @@ func read(path string) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
-		return nil, &Error{Path: path, Reason: "this is not a regular file"}
+		return nil, Unfit(0, "this is not a regular file").At(path, 0)
 	}
 	return os.ReadFile(path)
 }

@@ -62,7 +62,7 @@ func parse(text []byte, syntax Syntax) (*Document, error) {
 		return nil, err
 	}
 	if syntax == Strict && !d.root.IsStandard() {
-		return nil, &Error{Reason: "not valid JSON: this file may not have comments or trailing commas"}
+		return nil, Unfit(0, "not valid JSON: this file may not have comments or trailing commas")
 	}
 	if _, ok := d.root.Value.(*hujson.Object); !ok {
 		return nil, d.odd(&d.root, nil, "is not an object")
@@ -73,11 +73,10 @@ func parse(text []byte, syntax Syntax) (*Document, error) {
 func (d *Document) load(text []byte) error {
 	root, err := hujson.Parse(text)
 	if err != nil {
-		refusal := &Error{}
-		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d,", &refusal.Line) // without a line it is still an error
+		line := 0
+		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d,", &line) // without a line it is still an error
 		_, why, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ": ")
-		refusal.Reason = "not valid JSON: " + why
-		return refusal
+		return Unfit(line, "not valid JSON: "+why)
 	}
 	d.text, d.root = text, root
 	return nil
@@ -88,7 +87,7 @@ func (d *Document) odd(v *hujson.Value, path []string, fault string) error {
 	if len(path) > 0 {
 		name = fmt.Sprintf("%q", strings.Join(path, "."))
 	}
-	return &Error{Line: 1 + bytes.Count(d.text[:v.StartOffset], []byte("\n")), Reason: name + " " + fault}
+	return Unfit(1+bytes.Count(d.text[:v.StartOffset], []byte("\n")), name+" "+fault)
 }
 
 // find follows path as far as it exists, and returns the last value and the keys that are missing.

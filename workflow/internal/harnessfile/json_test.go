@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 func add(path ...string) Edit {
@@ -86,7 +88,7 @@ func TestAnOddFileIsReportedAndLeftAlone(t *testing.T) {
 			_, _ = d.Add(1, "first")
 			return d.Append(1, "a", "b")
 		}))
-		if _, ok := errors.AsType[*Error](err); !ok || !strings.HasSuffix(err.Error(), path+want) {
+		if _, ok := errors.AsType[*refusal.Error](err); !ok || !strings.HasSuffix(err.Error(), path+want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 		if got, _ := os.ReadFile(path); string(got) != text {

@@ -37,7 +37,7 @@ func addCodexServer(old []byte) ([]byte, error) {
 	}
 	for i, line := range bytes.Split(old, []byte("\n")) {
 		if key, _, ok := bytes.Cut(line, []byte("=")); ok && string(bytes.Trim(key, " \t\"'")) == codexServers {
-			return nil, &harnessfile.Error{Line: i + 1, Reason: codexServers + " is set on one line, so no table can be added to it"}
+			return nil, harnessfile.Unfit(i+1, codexServers+" is set on one line, so no table can be added to it")
 		}
 	}
 	table, newline := codexTable(old)
@@ -73,10 +73,10 @@ func codexKeys(file []byte) (count int, err error) {
 	meta, err := toml.Decode(string(file), &struct{}{})
 	if err != nil {
 		fault, _ := errors.AsType[toml.ParseError](err)
-		return 0, &harnessfile.Error{Line: fault.Position.Line, Reason: "not valid TOML: " + fault.Message}
+		return 0, harnessfile.Unfit(fault.Position.Line, "not valid TOML: "+fault.Message)
 	}
 	if kind := meta.Type(codexServers); kind != "" && kind != "Hash" {
-		return 0, &harnessfile.Error{Reason: codexServers + " is not a table"}
+		return 0, harnessfile.Unfit(0, codexServers+" is not a table")
 	}
 	for _, key := range meta.Keys() {
 		if len(key) >= 2 && key[0] == codexServers && key[1] == name {

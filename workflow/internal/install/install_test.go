@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 func fileAt(t *testing.T, path string) File {
@@ -95,7 +97,7 @@ func TestCodexConfig(t *testing.T) {
 		"mcp_servers = 3\n":                "mcp_servers is not a table",
 		"\nmcp_servers = {x = {url = ''}}": ":2: mcp_servers is set on one line",
 	} {
-		if _, err := addCodexServer([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := addCodexServer([]byte(text)); err == nil || !strings.Contains(refusal.From(err).At("config.toml", refusal.From(err).Line).Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // The names of the findings of check --base.
@@ -58,7 +59,8 @@ func (p *Proposal) Admit(dir string) (*Item, []gate.Finding, error) {
 	}
 	frozen := broken == nil && before.State.Phase.Ended()
 	it, err := p.Load(dir, Options{Base: p.Base.Ref, Thaw: true, Untrusting: true, DocumentsOnly: frozen})
-	if fault, ok := errors.AsType[*ledger.Error](err); ok {
+	if errors.Is(err, ledger.ErrBroken) {
+		fault := refusal.From(err)
 		f := findingAt(ruleRewritten, name, fault.Message, "put back the last good copy; `git log -- "+gate.Quote(name)+"` lists them")
 		f.Line = fault.Line
 		return nil, []gate.Finding{f}, nil

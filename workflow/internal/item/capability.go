@@ -13,6 +13,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/living"
 	"github.com/specgate/specgate/workflow/internal/md"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // CapabilityTemplate is the template of a capability doc.
@@ -152,7 +153,8 @@ func (t *Tx) NoteNoCapability(reason string) error {
 		case docs[i].Edited() || docs[i].Delivered:
 			continue
 		case docs[i].New:
-			return &Error{Message: c.Path + " is new, and Current behaviour is not filled in", Hint: "fill it in, or delete the file and run this again", Usage: true}
+			return refusal.New(refusal.Usage, "fill it in, or delete the file and run this again",
+				"%s is new, and Current behaviour is not filled in", c.Path)
 		default:
 			_, err = t.edit(c.Path, func(src []byte) []byte { return living.ParseCapability(c.Path, src).WithoutHistory(t.State.Item.ID) })
 			if docs[i].Asked() {

@@ -69,7 +69,7 @@ func ReadLedger(fsys fs.FS, dir string) (*ledger.Ledger, []byte, error) {
 	name := path.Join(dir, ledger.FileName)
 	data, err := fs.ReadFile(fsys, name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, &ledger.Error{Path: name, Line: 1, Message: "the ledger is missing", Hint: "restore it with `git checkout HEAD -- FILE`"}
+		return nil, nil, ledger.Broken("restore it with `git checkout HEAD -- FILE`", "the ledger is missing").At(name, 1)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -91,12 +91,7 @@ func checkCommitted(head fs.FS, dir string, l *ledger.Ledger, data []byte) (*led
 	if _, err := ledger.Parse(name, committed); err != nil {
 		return l, nil // what was committed is itself broken, so this is a repair
 	}
-	return nil, &ledger.Error{
-		Path:    name,
-		Line:    min(l.State.Events, bytes.Count(committed, []byte("\n"))) + 1,
-		Message: "the ledger has lost events that were committed",
-		Hint:    "restore it with `git checkout HEAD -- FILE`; to go back a phase, use `specgate reopen`",
-	}
+	return nil, ledger.Broken("restore it with `git checkout HEAD -- FILE`; to go back a phase, use `specgate reopen`", "the ledger has lost events that were committed").At(name, min(l.State.Events, bytes.Count(committed, []byte("\n")))+1)
 }
 
 func (w *Workspace) assemble(dir string, l *ledger.Ledger, head repo.Head, options Options) (*Item, error) {

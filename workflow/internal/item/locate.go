@@ -3,7 +3,6 @@ package item
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
@@ -15,6 +14,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/atomicfile"
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // BranchPrefix begins the name of an item's own branch.
@@ -108,7 +108,7 @@ func (w *Workspace) locateByID(id string) (string, error) {
 	if dir := w.Local.Specs + "/" + id; fs.ValidPath(dir) && w.Exists(dir) {
 		hint = "that folder has no ledger; `specgate adopt " + gate.Quote(dir) + "` brings it under the engine"
 	}
-	return "", &Error{Message: fmt.Sprintf("there is no work item %q", id), Hint: hint, Usage: true, Cause: ErrNoItem}
+	return "", refusal.New(refusal.Usage, hint, "there is no work item %q", id).Because(ErrNoItem)
 }
 
 // search looks for the item that began on the branch, and then, for a renamed branch or a detached
@@ -129,11 +129,12 @@ func (w *Workspace) search(branch string) (string, error) {
 	}
 	switch len(found) {
 	case 0:
-		return "", &Error{Message: "this branch has no work item", Hint: "start one with `specgate new ID --title TITLE`, or name one with --item; `specgate status --all` lists them", Usage: true, Cause: ErrNoItem}
+		return "", refusal.New(refusal.Usage, "start one with `specgate new ID --title TITLE`, or name one with --item; `specgate status --all` lists them",
+			"this branch has no work item").Because(ErrNoItem)
 	case 1:
 		return found[0], nil
 	}
-	return "", &Error{Message: "this branch has several work items: " + gate.List(found), Hint: "name one with --item", Usage: true}
+	return "", refusal.New(refusal.Usage, "name one with --item", "this branch has several work items: %s", gate.List(found))
 }
 
 // Touched keeps the folders whose ledger is not as it is in a commit.

@@ -15,6 +15,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/logdoc"
 	"github.com/specgate/specgate/workflow/internal/md"
 	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // TaskTemplate is the template of one task file.
@@ -31,7 +32,7 @@ func Template(fsys fs.FS, name string) (string, error) {
 		text, _ := templates.Builtin(name)
 		return text, nil
 	case err != nil:
-		return "", &Error{Message: fmt.Sprintf("cannot read %s: %v", file, err), Hint: "make it a plain file inside the repository, or remove it", Usage: true}
+		return "", refusal.New(refusal.Usage, "make it a plain file inside the repository, or remove it", "cannot read %s: %v", file, err)
 	}
 	return string(data), nil
 }

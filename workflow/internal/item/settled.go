@@ -11,7 +11,7 @@ import (
 
 // Unsettled reports whether the last events still have to be rendered or committed, as after a kill.
 func (it *Item) Unsettled() bool {
-	if it.Local.Git.Commit == "never" || it.Policy.Git.Commit == "never" {
+	if !it.Commits(it.Policy) {
 		return slices.ContainsFunc(it.logFindings(), func(f gate.Finding) bool { return f.Rule == ruleLogStale })
 	}
 	name := path.Join(it.Dir, ledger.FileName)

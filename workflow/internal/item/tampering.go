@@ -63,11 +63,11 @@ func (it *Item) commandFiles() (scripts, programs []string) {
 		commands = append(commands, critic.Command)
 	}
 	for _, command := range commands {
-		s := runner.Surveyed(command)
+		s := runner.CallsOf(command)
 		scripts, programs = append(scripts, s.Scripts...), append(programs, s.Programs...)
 	}
 	for _, test := range it.AllTests() {
-		programs = append(programs, runner.Surveyed(test.Command).Programs...)
+		programs = append(programs, runner.CallsOf(test.Command).Programs...)
 	}
 	return scripts, programs
 }
@@ -115,7 +115,7 @@ func (it *Item) strayScripts() []string {
 	var stray []string
 	paths := it.Tree.Paths()
 	for _, test := range it.AllTests() {
-		for _, script := range runner.Surveyed(test.Command).Scripts {
+		for _, script := range runner.CallsOf(test.Command).Scripts {
 			_, present := slices.BinarySearch(paths, script)
 			installed := !present && (!isSource(script) || strings.Contains(script, "node_modules/"))
 			if !installed && (!present || !it.Scope().Code(script)) && !slices.Contains(stray, script) {

@@ -14,7 +14,7 @@ import (
 func (it *Item) TestFiles() func(file string) bool {
 	scripts := map[string]bool{}
 	for _, test := range it.AllTests() {
-		for _, script := range runner.Surveyed(test.Command).Scripts {
+		for _, script := range runner.CallsOf(test.Command).Scripts {
 			name := strings.ToLower(path.Base(script))
 			scripts[script] = slices.ContainsFunc([]string{"test", "check", "spec", "verify", "repro", "smoke"}, func(word string) bool {
 				return slices.Contains(strings.FieldsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' }), word)

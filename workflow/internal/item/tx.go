@@ -3,7 +3,6 @@ package item
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -15,6 +14,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/logdoc"
 	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // Tx is a change to one item, made under its lock. Nothing reaches the disk before Save, which
@@ -122,7 +122,7 @@ func (w *Workspace) Create(ctx context.Context, dir string, created ledger.Creat
 	}
 	if w.Managed(dir) {
 		t.Close()
-		return nil, &Error{Message: dir + " is already a work item", Hint: "run `specgate next`", Usage: true}
+		return nil, refusal.New(refusal.Usage, "run `specgate next`", "%s is already a work item", dir)
 	}
 	t.numbered = t.lastEvidenceNumber()
 	return t, nil
@@ -173,7 +173,7 @@ func (t *Tx) Unlocked(ctx context.Context, act func() error) (changed []string, 
 		return nil, err
 	}
 	if t.Phase().Ended() && !before.Phase().Ended() {
-		return nil, &Error{Message: fmt.Sprintf("the item became %s while this ran, so nothing was recorded", t.Phase()), Hint: "run `specgate status`"}
+		return nil, refusal.New(refusal.Environment, "run `specgate status`", "the item became %s while this ran, so nothing was recorded", t.Phase())
 	}
 	if !t.Measured || !before.Measured {
 		return nil, nil
@@ -224,7 +224,8 @@ func (t *Tx) Save() error {
 		return err
 	}
 	if err := errors.Join(t.writeDocuments(), t.writeLog(log)); err != nil {
-		return &Error{Message: "the ledger has the event, but a file could not be written: " + err.Error(), Hint: "mend that, then run `specgate advance`, which writes it"}
+		return refusal.New(refusal.Environment, "mend that, then run `specgate advance`, which writes it",
+			"the ledger has the event, but a file could not be written: %v", err)
 	}
 	t.logHolds = true
 	return nil
@@ -244,7 +245,7 @@ func (t *Tx) append(ledgerFile, seal string) (err error) {
 		for _, f := range t.evidence {
 			_ = t.root.Remove(f.path) // one that stays is noticed later
 		}
-		return &Error{Message: "nothing was recorded: " + err.Error(), Hint: "mend that (a full disk, perhaps), then run this again"}
+		return refusal.New(refusal.Environment, "mend that (a full disk, perhaps), then run this again", "nothing was recorded: %v", err)
 	}
 	t.evidence = nil
 	t.keepMirror()
@@ -266,11 +267,11 @@ func (t *Tx) assessment() ledger.Assessed {
 }
 
 // SaveAndCommit saves, then commits the item's folder and the living docs that the engine edited.
-func (t *Tx) SaveAndCommit(subject string) error {
+func (t *Tx) SaveAndCommit(ctx context.Context, subject string) error {
 	if err := t.Save(); err != nil {
 		return err
 	}
-	warning, err := t.Commit(t.Policy, "docs(spec): "+subject, append([]string{t.Dir}, t.State.Living...)...)
+	warning, err := t.Commit(ctx, t.Policy, "docs(spec): "+subject, append([]string{t.Dir}, t.State.Living...)...)
 	if warning != "" {
 		t.Warnings = append(t.Warnings, warning)
 	}

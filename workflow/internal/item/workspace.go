@@ -3,6 +3,7 @@
 package item
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,21 +15,9 @@ import (
 	"github.com/specgate/specgate/workflow/internal/atomicfile"
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/redact"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 	"github.com/specgate/specgate/workflow/internal/repo"
 )
-
-// Error is a refusal that the user can do something about.
-type Error struct {
-	Message, Hint string
-	// Usage is set when the request is at fault, and not the state of the machine.
-	Usage bool
-	// Cause is a sentinel that the error matches, if any.
-	Cause error
-}
-
-func (e *Error) Error() string { return e.Message }
-
-func (e *Error) Unwrap() error { return e.Cause }
 
 // Workspace is a checkout, for the length of one operation.
 type Workspace struct {
@@ -80,7 +69,7 @@ func readConfig(fsys fs.FS, label string) (cfg *config.Config, found bool, err e
 		return config.Default(), false, nil
 	}
 	if err != nil {
-		return nil, false, &Error{Message: fmt.Sprintf("cannot read %s: %v", label, err), Hint: "make it a plain file inside the repository", Usage: true}
+		return nil, false, refusal.New(refusal.Usage, "make it a plain file inside the repository", "cannot read %s: %v", label, err)
 	}
 	cfg, err = config.Parse(label, src)
 	return cfg, true, err
@@ -100,12 +89,11 @@ func (w *Workspace) Writable() error {
 	case "":
 		return nil
 	case "conflict":
-		return &Error{Message: "the checkout has unresolved conflicts, so nothing is written", Hint: "resolve them and `git add` the files, then run this again"}
+		return refusal.New(refusal.Environment, "resolve them and `git add` the files, then run this again",
+			"the checkout has unresolved conflicts, so nothing is written")
 	default:
-		return &Error{
-			Message: fmt.Sprintf("a git %s is in progress, so nothing is written", operation),
-			Hint:    fmt.Sprintf("finish it (`git %[1]s --continue`) or give it up (`git %[1]s --abort`), then run this again", operation),
-		}
+		return refusal.New(refusal.Environment, fmt.Sprintf("finish it (`git %[1]s --continue`) or give it up (`git %[1]s --abort`), then run this again", operation),
+			"a git %s is in progress, so nothing is written", operation)
 	}
 }
 
@@ -132,7 +120,8 @@ func (w *Workspace) Confine(name string) (string, error) {
 	}
 	inside, err := filepath.Rel(root, resolved)
 	if first, _, _ := strings.Cut(filepath.ToSlash(inside), "/"); err != nil || !filepath.IsLocal(inside) || strings.EqualFold(first, ".git") {
-		return "", &Error{Message: name + " is reached through a link that leaves the checkout", Hint: "replace the link with a real file or folder", Usage: true}
+		return "", refusal.New(refusal.Usage, "replace the link with a real file or folder",
+			"%s is reached through a link that leaves the checkout", name)
 	}
 	return resolved, nil
 }
@@ -148,12 +137,21 @@ func (w *Workspace) WriteFile(name string, data []byte) error {
 
 // Commit commits paths, unless the config says never. Where only the commit is impossible, it
 // returns a warning in place of an error.
-func (w *Workspace) Commit(policy *config.Config, message string, paths ...string) (warning string, err error) {
-	if policy.Git.Commit == "never" || w.Local.Git.Commit == "never" {
+func (w *Workspace) Commit(ctx context.Context, policy *config.Config, message string, paths ...string) (warning string, err error) {
+	if !w.Commits(policy) {
 		return "", nil
 	}
-	if _, err = w.Repo.Commit(paths, message); errors.Is(err, repo.ErrCannotCommit) {
-		return fmt.Sprintf("recorded, but not committed: %v. Commit %s yourself", err, strings.Join(paths, " ")), nil
+	switch _, err = w.Repo.Commit(ctx, paths, message); {
+	case errors.Is(err, repo.ErrCannotCommit):
+		return fmt.Sprintf("recorded, but not committed: %s. Commit %s yourself", refusal.Text(err), strings.Join(paths, " ")), nil
+	case errors.Is(err, context.Canceled):
+		return "", refusal.New(refusal.Environment, "commit "+strings.Join(paths, " ")+" yourself, unless `git status` shows that git had done so",
+			"interrupted while committing; the files are written").Because(err)
 	}
 	return "", err
+}
+
+// Commits reports whether the engine commits its own files.
+func (w *Workspace) Commits(policy *config.Config) bool {
+	return policy.Git.Commit != "never" && w.Local.Git.Commit != "never"
 }

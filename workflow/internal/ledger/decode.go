@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"runtime"
 	"sync"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // linesPerWorker is the least that is worth a goroutine.
@@ -20,7 +21,7 @@ type entry struct {
 	line
 	payload Payload
 	// fault refuses the line outright; unreadable only once its place in the chain is known to be good.
-	fault      *Error
+	fault      *refusal.Error
 	unreadable error
 }
 
@@ -43,7 +44,7 @@ func decodeAll(entries []entry) {
 
 func (e *entry) decode() {
 	if conflictMarker(e.text) {
-		e.fault = &Error{Message: "the ledger has merge conflict markers", Hint: forkHint}
+		e.fault = Broken(forkHint, "the ledger has merge conflict markers")
 		return
 	}
 	if e.split() && e.matchesHash() {
@@ -54,11 +55,11 @@ func (e *entry) decode() {
 	e.line = line{}
 	switch err := json.Unmarshal(e.text, &e.line); {
 	case e.V > version:
-		e.fault = &Error{Message: fmt.Sprintf("the ledger has format %d, and this specgate reads up to %d", e.V, version), Hint: upgradeHint}
+		e.fault = Broken(upgradeHint, "the ledger has format %d, and this specgate reads up to %d", e.V, version)
 	case err != nil:
-		e.fault = &Error{Message: "the ledger has a line that is not an event", Hint: restoreHint}
+		e.fault = Broken(restoreHint, "the ledger has a line that is not an event")
 	case !e.matchesHash():
-		e.fault = &Error{Message: "the ledger was edited: this event does not match its hash", Hint: restoreHint}
+		e.fault = Broken(restoreHint, "the ledger was edited: this event does not match its hash")
 	default:
 		e.payload, e.unreadable = e.body.payload()
 	}

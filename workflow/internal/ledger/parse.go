@@ -3,19 +3,19 @@ package ledger
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"slices"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
-// Error says why a ledger is refused and what to do about it.
-type Error struct {
-	Path    string
-	Line    int
-	Message string
-	Hint    string
-}
+// ErrBroken is matched by the refusal of a ledger that cannot be folded.
+var ErrBroken = errors.New("the ledger is broken")
 
-func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Message) }
+// Broken refuses a ledger. In the hint, FILE stands for its path.
+func Broken(hint, format string, args ...any) *refusal.Error {
+	return refusal.New(refusal.Unmet, hint, format, args...).Because(ErrBroken)
+}
 
 const (
 	restoreHint = "put back the last good copy (`git log -- FILE` lists them; `git checkout COMMIT -- FILE` restores one), then run `specgate next`"
@@ -31,12 +31,11 @@ func Parse(path string, data []byte) (*Ledger, error) {
 	l.State.ids = make([]string, 0, len(entries))
 	for i := range entries {
 		if err := l.read(&entries[i]); err != nil {
-			err.Path, err.Line = path, entries[i].number
-			return nil, err
+			return nil, err.At(path, entries[i].number)
 		}
 	}
 	if l.State.Events == 0 {
-		return nil, &Error{Path: path, Line: 1, Message: "the ledger is empty", Hint: restoreHint}
+		return nil, Broken(restoreHint, "the ledger is empty").At(path, 1)
 	}
 	return l, nil
 }
@@ -77,21 +76,21 @@ func conflictMarker(text []byte) bool {
 	return len(text) >= 7 && bytes.IndexByte([]byte("<=>|"), text[0]) >= 0 && bytes.Count(text[:7], text[:1]) == 7
 }
 
-func (l *Ledger) read(event *entry) *Error {
+func (l *Ledger) read(event *entry) *refusal.Error {
 	if event.fault != nil {
 		return event.fault
 	}
 	if event.Prev != l.State.Head() {
 		if l.State.seqOf(event.Prev) > 0 {
-			return &Error{Message: "the ledger has diverged: this event and an earlier one follow the same event", Hint: forkHint}
+			return Broken(forkHint, "the ledger has diverged: this event and an earlier one follow the same event")
 		}
-		return &Error{Message: "the ledger is broken: the event before this one is missing", Hint: restoreHint}
+		return Broken(restoreHint, "the ledger is broken: the event before this one is missing")
 	}
 	if (event.Type == Created{}.Type()) != (l.State.Events == 0) {
-		return &Error{Message: "the ledger must have one `created` event, on its first line", Hint: restoreHint}
+		return Broken(restoreHint, "the ledger must have one `created` event, on its first line")
 	}
 	if event.unreadable != nil {
-		return &Error{Message: "the ledger " + event.unreadable.Error(), Hint: upgradeHint}
+		return Broken(upgradeHint, "the ledger %s", event.unreadable.Error())
 	}
 	l.fold(event.body, event.payload)
 	l.State.ids = append(l.State.ids, event.ID)

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // chain writes events as docs/storage.md describes them, without the package's own encoder.
@@ -67,7 +69,7 @@ func TestParseRefuses(t *testing.T) {
 		{lines[0] + "tests passed\n", 2, "not an event"},
 	} {
 		_, err := Parse("l", []byte(c.data))
-		if e, ok := errors.AsType[*Error](err); !ok || e.Line != c.line || !strings.Contains(e.Message, c.want) || e.Hint == "" {
+		if e, ok := errors.AsType[*refusal.Error](err); !ok || e.Line != c.line || !strings.Contains(e.Message, c.want) || e.Hint == "" {
 			t.Errorf("want %q on line %d, got %v", c.want, c.line, err)
 		}
 	}

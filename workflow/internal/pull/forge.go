@@ -10,6 +10,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/github"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 	"github.com/specgate/specgate/workflow/internal/repo"
 )
 
@@ -29,11 +30,8 @@ func Home(r *repo.Repo) (github.Repository, error) {
 			return home, nil
 		}
 	}
-	return github.Repository{}, &item.Error{
-		Message: "the remote origin is missing, or is no GitHub repository",
-		Hint:    "add it, or set GH_REPO=OWNER/NAME; on another forge, open the pull request there and run `specgate pr link URL`",
-		Usage:   true,
-	}
+	return github.Repository{}, refusal.New(refusal.Usage, "add it, or set GH_REPO=OWNER/NAME; on another forge, open the pull request there and run `specgate pr link URL`",
+		"the remote origin is missing, or is no GitHub repository")
 }
 
 // Connect returns a client for the checkout's repository.
@@ -71,9 +69,9 @@ func Belongs(p ledger.PullRequest, home github.Repository) bool {
 	return strings.EqualFold(p.Repository, home.String())
 }
 
-// Proposal describes a pull request from the item's branch into its base, less the description.
-func Proposal(it *item.Item, home github.Repository) (github.Proposal, error) {
-	p := github.Proposal{Title: it.State.Item.Title, Owner: home.Owner, Branch: it.Head.Branch, Base: it.State.Base()}
+// NewPull describes a pull request from the item's branch into its base, less the description.
+func NewPull(it *item.Item, home github.Repository) (github.NewPull, error) {
+	p := github.NewPull{Title: it.State.Item.Title, Owner: home.Owner, Branch: it.Head.Branch, Base: it.State.Base()}
 	for _, prefix := range []string{"refs/heads/", "refs/remotes/", origin + "/", upstream + "/"} {
 		p.Base = strings.TrimPrefix(p.Base, prefix)
 	}
@@ -82,9 +80,10 @@ func Proposal(it *item.Item, home github.Repository) (github.Proposal, error) {
 	}
 	switch {
 	case p.Branch == "":
-		return p, &item.Error{Message: "HEAD is detached, so there is no branch to propose", Hint: "switch to the item's branch", Usage: true}
+		return p, refusal.New(refusal.Usage, "switch to the item's branch", "HEAD is detached, so there is no branch to propose")
 	case p.Branch == p.Base && strings.EqualFold(p.Owner, home.Owner):
-		return p, &item.Error{Message: "this is the base branch, " + p.Base + ", and nothing is pushed to it", Hint: "move the work to a branch with `git switch -c NAME`", Usage: true}
+		return p, refusal.New(refusal.Usage, "move the work to a branch with `git switch -c NAME`",
+			"this is the base branch, %s, and nothing is pushed to it", p.Base)
 	}
 	return p, nil
 }

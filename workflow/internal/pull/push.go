@@ -2,12 +2,15 @@ package pull
 
 import (
 	"context"
+	"errors"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/refusal"
+	"github.com/specgate/specgate/workflow/internal/repo"
 )
 
 // Push sends the item's branch to origin.
@@ -15,12 +18,10 @@ func Push(ctx context.Context, it *item.Item) error {
 	branch := it.Head.Branch
 	err := it.Repo.Push(ctx, origin, branch)
 	// git's own advice is to pull, which after a rebase brings the old commits back.
-	if err != nil && (strings.Contains(err.Error(), "(non-fast-forward)") || strings.Contains(err.Error(), "(fetch first)")) {
-		return &item.Error{
-			Message: "origin's " + branch + " has commits that this one lacks, and a push is never forced",
-			Hint: "after a rebase or an amend, run `git push --force-with-lease origin " + gate.Quote(branch) +
-				"`; if someone else has pushed, run `git pull --no-rebase`; then run this again",
-		}
+	if errors.Is(err, repo.ErrBehind) {
+		return refusal.New(refusal.Environment, "after a rebase or an amend, run `git push --force-with-lease origin "+gate.Quote(branch)+
+			"`; if someone else has pushed, run `git pull --no-rebase`; then run this again",
+			"origin's %s has commits that this one lacks, and a push is never forced", branch)
 	}
 	return err
 }

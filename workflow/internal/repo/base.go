@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // Base is what a change is measured against.
@@ -32,11 +34,8 @@ func (r *Repo) DefaultBase() (string, error) {
 	if _, err := r.Head(); err != nil {
 		return "", err
 	}
-	return "", &Error{
-		Cause: "cannot tell which branch is the base: origin has no default branch, and there is no main or master",
-		Hint:  "set `base` in .specgate/config.yaml, or pass --base",
-		Usage: true,
-	}
+	return "", refusal.New(refusal.Usage, "set `base` in .specgate/config.yaml, or pass --base",
+		"cannot tell which branch is the base: origin has no default branch, and there is no main or master")
 }
 
 // Base relates HEAD to ref: a branch, origin/NAME, a tag or a commit. A local branch and its remote
@@ -81,10 +80,8 @@ func (r *Repo) baseTips(ref string) ([]oid, error) {
 	}
 	id, err := r.resolve(ref)
 	if name := strings.TrimPrefix(ref, "origin/"); err != nil && ValidBranch(name) == nil && exists(filepath.Join(r.commonDir, "shallow")) {
-		return nil, &Error{
-			Cause: fmt.Sprintf("this shallow clone does not have %s", ref),
-			Hint:  fmt.Sprintf("run `git fetch --unshallow origin %s`", shellWord("+"+headsPrefix+name+":"+remotesPrefix+"origin/"+name)),
-		}
+		return nil, refusal.New(refusal.Environment, fmt.Sprintf("run `git fetch --unshallow origin %s`", shellWord("+"+headsPrefix+name+":"+remotesPrefix+"origin/"+name)),
+			"this shallow clone does not have %s", ref)
 	}
 	return []oid{id}, err
 }

@@ -2,6 +2,7 @@ package repo
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha1"
 	"fmt"
 	"os"
@@ -13,6 +14,8 @@ import (
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // maxNamePart leaves room for ".lock" in a file name.
@@ -22,11 +25,7 @@ const maxNamePart = 250
 func ValidBranch(name string) error {
 	tooLong := slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return len(part) > maxNamePart })
 	if name == "HEAD" || tooLong || plumbing.NewBranchReferenceName(name).Validate() != nil {
-		return &Error{
-			Cause: fmt.Sprintf("%q is not a valid branch name", name),
-			Hint:  "use letters, digits and dashes, as in fix-login",
-			Usage: true,
-		}
+		return refusal.New(refusal.Usage, "use letters, digits and dashes, as in fix-login", "%q is not a valid branch name", name)
 	}
 	return nil
 }
@@ -46,25 +45,22 @@ func (r *Repo) CanCreateBranch(name string) error {
 			a, b = strings.ToLower(a), strings.ToLower(b)
 		}
 		if a == b {
-			return &Error{Cause: fmt.Sprintf("the branch %q already exists", other), Hint: "switch to it, or choose another name", Usage: true}
+			return refusal.New(refusal.Usage, "switch to it, or choose another name", "the branch %q already exists", other)
 		}
 		if strings.HasPrefix(a, b) || strings.HasPrefix(b, a) {
-			return &Error{
-				Cause: fmt.Sprintf("git cannot have a branch %q beside the branch %q", name, other),
-				Hint:  "choose another name, or rename that branch",
-				Usage: true,
-			}
+			return refusal.New(refusal.Usage, "choose another name, or rename that branch",
+				"git cannot have a branch %q beside the branch %q", name, other)
 		}
 	}
 	return nil
 }
 
 // CreateBranch makes a branch at HEAD and switches to it, touching neither the index nor any file.
-func (r *Repo) CreateBranch(name string) error {
+func (r *Repo) CreateBranch(ctx context.Context, name string) error {
 	if err := cmp.Or(ValidBranch(name), r.requireIdle()); err != nil {
 		return err
 	}
-	return r.transact(func(t *transaction) error {
+	return r.transact(ctx, func(t *transaction) error {
 		head, err := r.Head()
 		if err := cmp.Or(err, r.CanCreateBranch(name)); err != nil {
 			return err

@@ -6,6 +6,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // Change is the difference between a commit and a tree, sorted by path. A renamed file is one deletion
@@ -96,7 +98,7 @@ func (t *Tree) content(f file) (blob, error) {
 	}
 	content, err := t.repo.objects.readBlob(f.id)
 	if err != nil && unstored {
-		err = &Error{Cause: fmt.Sprintf("%q changed while it was being read", f.path), Hint: "try again"}
+		err = refusal.New(refusal.Environment, "try again", "%q changed while it was being read", f.path)
 	}
 	return content, err
 }

@@ -4,22 +4,23 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 var errMoved = cannotCommit("another git command changed the repository meanwhile", "try again")
 
 // Commit commits the given files and folders as they are on disk, deletions included and ignored files
 // left out. Whatever else is staged stays staged. It returns "" when they hold no change.
-func (r *Repo) Commit(paths []string, message string) (commit string, err error) {
+func (r *Repo) Commit(ctx context.Context, paths []string, message string) (commit string, err error) {
 	for _, path := range paths {
 		if !fs.ValidPath(strings.TrimSuffix(path, "/")) {
-			return "", &Error{Cause: fmt.Sprintf("%q is not a path inside the repository", path), Hint: "give it relative to the root", Usage: true}
+			return "", refusal.New(refusal.Usage, "give it relative to the root", "%q is not a path inside the repository", path)
 		}
 	}
 	if err := r.requireIdle(); err != nil {
@@ -27,8 +28,8 @@ func (r *Repo) Commit(paths []string, message string) (commit string, err error)
 	}
 	message = strings.TrimSpace(strings.ReplaceAll(message, "\x00", "")) + "\n"
 	for range 3 {
-		err = r.transact(func(t *transaction) (err error) {
-			commit, err = t.commit(paths, message)
+		err = r.transact(ctx, func(t *transaction) (err error) {
+			commit, err = t.commit(ctx, paths, message)
 			return err
 		})
 		if !errors.Is(err, errMoved) {
@@ -49,7 +50,7 @@ type pendingCommit struct {
 	copied fs.FileInfo
 }
 
-func (t *transaction) commit(paths []string, message string) (string, error) {
+func (t *transaction) commit(ctx context.Context, paths []string, message string) (string, error) {
 	r := t.repo
 	head, err := r.Head()
 	if err != nil {
@@ -70,7 +71,7 @@ func (t *transaction) commit(paths []string, message string) (string, error) {
 	if r.needsGitToCommit() {
 		finish = c.withGit
 	}
-	id, err := finish()
+	id, err := finish(ctx)
 	return id, asCannotCommit(err)
 }
 
@@ -152,7 +153,7 @@ func (r *Repo) needsGitToCommit() bool {
 
 // withGit lets git commit from a copy of the index, so that the real one is not locked while hooks run.
 // The files are staged first: a kill then leaves them staged, and never staged for removal.
-func (c *pendingCommit) withGit() (string, error) {
+func (c *pendingCommit) withGit(ctx context.Context) (string, error) {
 	if _, err := c.repo.Identity(); err != nil {
 		return "", err
 	}
@@ -170,7 +171,7 @@ func (c *pendingCommit) withGit() (string, error) {
 	for i, f := range c.files {
 		paths[i] = f.path
 	}
-	_, err = c.repo.run(context.Background(), call{
+	_, err = c.repo.run(ctx, call{
 		args: []string{
 			"commit", "--quiet", "--only", "--cleanup=whitespace", "--file", c.path("message"),
 			"--pathspec-from-file=-", "--pathspec-file-nul",

@@ -67,7 +67,7 @@ func TestNothingIsWrittenDuringAnOperation(t *testing.T) {
 			check(t, err)
 			equal(t, "branch", head.Branch, "main")
 			wantError(t, c.tryCommitItem(), nil, operation)
-			wantError(t, r.CreateBranch("x"), nil, operation)
+			wantError(t, r.CreateBranch(t.Context(), "x"), nil, operation)
 			c.wantScanAsGitAdds()
 		})
 	}
@@ -83,11 +83,11 @@ func TestCommitTakesPathsLiterally(t *testing.T) {
 			for _, name := range append(names, "x", "docs/item-2/a.md") {
 				c.Write(name, "text\n")
 			}
-			_, err := c.open().Commit(append(names[:5:5], "docs/item/", "missing"), "--amend")
+			_, err := c.open().Commit(t.Context(), append(names[:5:5], "docs/item/", "missing"), "--amend")
 			check(t, err)
 			equal(t, "commit", c.Git("show", "-z", "--name-only", "--format=%s"), "--amend\x00\n"+strings.Join(names, "\x00")+"\x00")
 			equal(t, "status", c.Status(), "?? docs/item-2/a.md\n?? x")
-			_, err = c.open().Commit([]string{"../x"}, "Escape")
+			_, err = c.open().Commit(t.Context(), []string{"../x"}, "Escape")
 			wantError(t, err, nil, "not a path inside")
 		})
 	}
@@ -106,13 +106,13 @@ func TestCommitSwapsFilesAndFolders(t *testing.T) {
 		if step.write != "" {
 			c.Write(step.write, "text\n")
 		}
-		_, err := r.Commit([]string{"docs"}, "Swap")
+		_, err := r.Commit(t.Context(), []string{"docs"}, "Swap")
 		check(t, err)
 		equal(t, "files", c.Git("ls-tree", "-r", "--name-only", "HEAD", "docs"), step.want)
 		equal(t, "status", c.Status(), "")
 	}
 	equal(t, "top level", c.Git("ls-tree", "--name-only", "HEAD"), ".gitignore\nother\nsrc")
-	commit, err := r.Commit([]string{"docs"}, "Nothing")
+	commit, err := r.Commit(t.Context(), []string{"docs"}, "Nothing")
 	check(t, err)
 	equal(t, "commit of no change", commit, "")
 	c.Fsck()
@@ -137,7 +137,7 @@ func TestCommitsAtOnceAreAllKept(t *testing.T) {
 		path, r := fmt.Sprintf("docs/%d.md", i), c.open()
 		c.Write(path, "text\n")
 		commits.Go(func() {
-			if _, err := r.Commit([]string{path}, path); err != nil {
+			if _, err := r.Commit(t.Context(), []string{path}, path); err != nil {
 				t.Error(err)
 			}
 		})
@@ -167,15 +167,15 @@ func TestBranchNames(t *testing.T) {
 	c.Git("pack-refs", "--all")
 	r := c.open()
 	for name, cause := range map[string]string{"a": "already exists", "a/b": "beside", "b": "beside"} {
-		wantError(t, r.CreateBranch(name), nil, cause)
+		wantError(t, r.CreateBranch(t.Context(), name), nil, cause)
 	}
 	for _, name := range []string{"", "-x", "../x", "a..b", "a b", "x.lock", "x/", ".x", "x.", "HEAD", "@", "a@{1}", "a:b", "a\x1b", strings.Repeat("x", 300)} {
-		wantError(t, r.CreateBranch(name), nil, "not a valid branch name")
+		wantError(t, r.CreateBranch(t.Context(), name), nil, "not a valid branch name")
 	}
 	equal(t, "branches", c.Git("branch", "--format=%(refname:short)"), "a\nb/c\nmain")
 
 	check(t, os.MkdirAll(c.Path(".git/refs/heads/größe"), 0o777))
-	check(t, r.CreateBranch("größe"))
+	check(t, r.CreateBranch(t.Context(), "größe"))
 	c.Git("switch", "--quiet", "-")
 	equal(t, "previous branch", c.Git("branch", "--show-current"), "main")
 }

@@ -1,6 +1,7 @@
 package repo_test
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -94,10 +95,10 @@ func TestContract(t *testing.T) {
 			c.startUsersWork()
 			r := c.open()
 
-			check(t, r.CreateBranch("feature/x"))
+			check(t, r.CreateBranch(t.Context(), "feature/x"))
 			c.Write("docs/item/deep/new.md", "new\n")
 			c.Remove("docs/item/old.md")
-			commit, err := r.Commit([]string{"docs/item"}, "Add the item\n\n# Why")
+			commit, err := r.Commit(t.Context(), []string{"docs/item"}, "Add the item\n\n# Why")
 			check(t, err)
 
 			c.wantUsersWork()
@@ -136,7 +137,7 @@ func TestCommitTakesItsIdentityFromIncludes(t *testing.T) {
 
 func (c checkout) tryCommitItem() error {
 	c.Write("docs/item/new.md", "new\r\n")
-	_, err := c.open().Commit([]string{"docs/item"}, "Add the item")
+	_, err := c.open().Commit(context.Background(), []string{"docs/item"}, "Add the item")
 	return err
 }
 

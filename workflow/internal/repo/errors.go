@@ -1,8 +1,11 @@
 package repo
 
 import (
+	"context"
 	"errors"
 	"fmt"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // The failures on which a caller acts. Match them with errors.Is.
@@ -13,49 +16,30 @@ var (
 	ErrCannotCommit = errors.New("cannot commit")
 )
 
-// Error is an expected failure, with its cause and the next step.
-type Error struct {
-	Cause string
-	Hint  string
-	// Usage is set when the user's input is at fault, and not the environment.
-	Usage bool
-
-	kind error
-}
-
-func (e *Error) Error() string {
-	if e.Hint == "" {
-		return e.Cause
-	}
-	return e.Cause + "; " + e.Hint
-}
-
-func (e *Error) Unwrap() error { return e.kind }
-
-func cannotCommit(cause, hint string) *Error {
-	return &Error{Cause: cause, Hint: hint, kind: ErrCannotCommit}
+func cannotCommit(cause, hint string) *refusal.Error {
+	return refusal.New(refusal.Environment, hint, "%s", cause).Because(ErrCannotCommit)
 }
 
 // asCannotCommit files any failure to write to the git directory under ErrCannotCommit.
 func asCannotCommit(err error) error {
-	var known *Error
-	switch {
-	case err == nil || errors.Is(err, ErrCannotCommit):
+	if err == nil || errors.Is(err, ErrCannotCommit) || errors.Is(err, context.Canceled) {
 		return err
-	case errors.As(err, &known):
-		return cannotCommit(known.Cause, known.Hint)
+	}
+	if known, ok := errors.AsType[*refusal.Error](err); ok {
+		return cannotCommit(known.Message, known.Hint)
 	}
 	return cannotCommit(fmt.Sprintf("cannot write to the git directory: %v", err),
 		"check its permissions and the free space, or commit the files yourself")
 }
 
-func damaged(what string) *Error {
-	return &Error{Cause: what + " is damaged", Hint: "run `git fsck`"}
+func noTempFolder(err error) error {
+	return refusal.New(refusal.Environment, "point TMPDIR at a writable one", "cannot make a temporary folder: %v", err)
 }
 
-func unreadable(path string, err error) *Error {
-	return &Error{
-		Cause: fmt.Sprintf("cannot read %q: %v", path, err),
-		Hint:  "make it readable, or list it in .gitignore",
-	}
+func damaged(what string) *refusal.Error {
+	return refusal.New(refusal.Environment, "run `git fsck`", "%s is damaged", what)
+}
+
+func unreadable(path string, err error) *refusal.Error {
+	return refusal.New(refusal.Environment, "make it readable, or list it in .gitignore", "cannot read %q: %v", path, err)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/specgate/specgate/workflow/internal/refusal"
 	"github.com/specgate/specgate/workflow/internal/repo"
 	"github.com/specgate/specgate/workflow/internal/repo/repotest"
 )
@@ -92,8 +93,8 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 // wantError also requires what every expected failure has: a next step.
 func wantError(t *testing.T, err, kind error, text string) {
 	t.Helper()
-	var known *repo.Error
-	if !errors.As(err, &known) || known.Hint == "" || !strings.Contains(err.Error(), text) || kind != nil && !errors.Is(err, kind) {
+	var known *refusal.Error
+	if !errors.As(err, &known) || known.Hint == "" || !strings.Contains(refusal.Text(err), text) || kind != nil && !errors.Is(err, kind) {
 		t.Errorf("got the error %v, want %v with %q and a hint", err, kind, text)
 	}
 }

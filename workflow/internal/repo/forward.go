@@ -3,8 +3,12 @@ package repo
 import (
 	"context"
 	"errors"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // The reasons for which FastForward changes nothing. Match them with errors.Is.
@@ -43,12 +47,23 @@ func (r *Repo) FastForward(from Head, to string) error {
 		config: []string{"submodule.recurse=false", "maintenance.auto=false"},
 		env:    []string{"GIT_REFLOG_ACTION=specgate run", "LC_ALL=C"},
 	})
-	if failed, ok := errors.AsType[*Error](err); ok && (strings.Contains(failed.Cause, "would be overwritten") || strings.Contains(failed.Cause, "would lose untracked")) {
-		return inTheWay(strings.Join(strings.Fields(failed.Cause), " "))
+	if err != nil && r.obstructed(splitNUL(out), tree) {
+		return inTheWay(strings.Join(strings.Fields(err.Error()), " "))
 	}
 	return err
 }
 
-func inTheWay(cause string) *Error {
-	return &Error{Cause: cause, Hint: "commit them or put them aside", kind: ErrInTheWay}
+func inTheWay(cause string) *refusal.Error {
+	return refusal.New(refusal.Environment, "commit them or put them aside", "%s", cause).Because(ErrInTheWay)
+}
+
+// obstructed reports whether a staged edit, or something that git does not track, lies where a path has to go.
+func (r *Repo) obstructed(paths []string, tree *Tree) bool {
+	staged, _ := r.git("diff-index", "--cached", "--name-only", "-z", "HEAD") // if this fails too, the merge's error stands
+	known, edited := tree.Paths(), splitNUL(staged)
+	return slices.ContainsFunc(paths, func(path string) bool {
+		_, tracked := slices.BinarySearch(known, path)
+		_, err := os.Lstat(r.abs(path))
+		return slices.Contains(edited, path) || !tracked && !errors.Is(err, fs.ErrNotExist)
+	})
 }

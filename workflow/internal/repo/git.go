@@ -8,9 +8,14 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"syscall"
 	"time"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // inherited lists the variables by which a calling git would redirect ours, or change what its
@@ -67,8 +72,7 @@ func (r *Repo) run(ctx context.Context, c call) (string, error) {
 	var stdout strings.Builder
 	var stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	// Interrupted, git removes its lock files; killed, it cannot.
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.Cancel = func() error { return terminate(cmd.Process.Pid) }
 	cmd.WaitDelay = 2 * time.Second
 
 	err := cmd.Run()
@@ -79,13 +83,30 @@ func (r *Repo) run(ctx context.Context, c call) (string, error) {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
 	case errors.As(err, &exit):
-		return "", &Error{
-			Cause: fmt.Sprintf("git %s failed: %s", c.args[0], cmp.Or(lastLines(stderr.String()), err.Error())),
-			Hint:  "mend what git reports, then try again",
-			kind:  exitStatus(exit.ExitCode()),
+		return stdout.String(), refusal.New(refusal.Environment, "mend what git reports, then try again",
+			"git %s failed: %s", c.args[0], cmp.Or(lastLines(stderr.String()), err.Error())).Because(exitStatus(exit.ExitCode()))
+	}
+	return "", refusal.New(refusal.Environment, "install git and put it on the PATH", "cannot run git: %v", err)
+}
+
+// terminate asks git and its hooks to end, so that they remove their lock files. They share our process
+// group, since a signing program may need the terminal, and so they are found by descent: on Linux only.
+func terminate(pid int) error {
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid)) // the pattern is valid
+	var children []string
+	for _, list := range lists {
+		children = append(children, strings.Fields(readLine(list))...)
+	}
+	process, err := os.FindProcess(pid)
+	if err == nil {
+		err = process.Signal(syscall.SIGTERM)
+	}
+	for _, child := range children {
+		if pid, err := strconv.Atoi(child); err == nil {
+			_ = terminate(pid) // it may have ended by itself
 		}
 	}
-	return "", &Error{Cause: fmt.Sprintf("cannot run git: %v", err), Hint: "install git and put it on the PATH"}
+	return err
 }
 
 // git runs a short local query and returns its output without the final newline.

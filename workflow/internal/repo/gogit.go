@@ -2,6 +2,7 @@ package repo
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 )
 
 // withGoGit builds the commit from HEAD's tree and not from the index, which may hold the user's work.
-func (c *pendingCommit) withGoGit() (string, error) {
+func (c *pendingCommit) withGoGit(ctx context.Context) (string, error) {
 	r := c.repo
 	author, authorErr := r.signature("GIT_AUTHOR_IDENT")
 	committer, committerErr := r.signature("GIT_COMMITTER_IDENT")
@@ -29,7 +30,7 @@ func (c *pendingCommit) withGoGit() (string, error) {
 	commit.Committer.Decode([]byte(committer))
 	var err error
 	if commit.TreeHash, err = w.editTree(root, "", c.files); err != nil {
-		return c.withGit() // go-git refuses some file names that git allows
+		return c.withGit(ctx) // go-git refuses some file names that git allows
 	}
 	id, err := w.write(&commit)
 	if err != nil {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // walkBudget is how many commits are read here before git, with its commit graph, is the quicker way.
@@ -42,9 +44,9 @@ func (r *Repo) resolveMergeBase(a, b string) (first, base oid, err error) {
 func (r *Repo) unrelated(a, b string) error {
 	cause := fmt.Sprintf("%s and %s have no common ancestor", a, b)
 	if exists(filepath.Join(r.commonDir, "shallow")) {
-		return &Error{Cause: cause + " in this shallow clone", Hint: "run `git fetch --unshallow`"}
+		return refusal.New(refusal.Environment, "run `git fetch --unshallow`", "%s in this shallow clone", cause)
 	}
-	return &Error{Cause: cause, Hint: "name the branch that this work started from with --base", Usage: true}
+	return refusal.New(refusal.Usage, "name the branch that this work started from with --base", "%s", cause)
 }
 
 // mergeBase returns "" when there is none.

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/specgate/specgate/workflow/internal/refusal"
 	"github.com/specgate/specgate/workflow/internal/repo"
 	"github.com/specgate/specgate/workflow/internal/repo/repotest"
 )
@@ -62,7 +63,7 @@ func TestAShallowCloneGetsTheFetchThatMendsIt(t *testing.T) {
 		c := origin.with(origin.Clone("--depth=1", branches))
 		_, err := c.open().Base("main")
 		wantError(t, err, nil, "shallow clone")
-		c.Git(strings.Fields(strings.Split(err.Error(), "`")[1])[1:]...)
+		c.Git(strings.Fields(strings.Split(refusal.Text(err), "`")[1])[1:]...)
 		c.wantBase("main", tip, start)
 	}
 }

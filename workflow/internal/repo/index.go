@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -12,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"unsafe"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // An index entry opens with ten 32-bit fields, then has the object id, flags and the path.
@@ -39,7 +40,7 @@ func (r *Repo) readIndexFile(path string) (index, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return index{}, nil
 	} else if err != nil {
-		return index{}, &Error{Cause: fmt.Sprintf("cannot read git's index: %v", err), Hint: "check its permissions"}
+		return index{}, refusal.New(refusal.Environment, "check its permissions", "cannot read git's index: %v", err)
 	}
 	// Every path and id is a slice of this one string, and nothing else refers to the bytes.
 	files, err := decodeIndex(unsafe.String(unsafe.SliceData(data), len(data)), r.format.idSize)
@@ -98,8 +99,8 @@ func decodeIndex(data string, idSize int) ([]file, error) {
 	return files, nil
 }
 
-func damagedIndex() *Error {
-	return &Error{Cause: "git's index is damaged", Hint: "delete it and run `git reset`, which keeps your files"}
+func damagedIndex() *refusal.Error {
+	return refusal.New(refusal.Environment, "delete it and run `git reset`, which keeps your files", "git's index is damaged")
 }
 
 func decodeEntry(data string, idSize int, version uint32, previous string) (f file, rest string, ok bool) {

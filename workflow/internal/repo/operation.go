@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // Operation names what git is in the middle of: "merge", "rebase", "cherry-pick", "revert" or "am";
@@ -58,12 +60,9 @@ func (r *Repo) requireIdle() error {
 	case "":
 		return nil
 	case "conflict":
-		return &Error{Cause: "some files have unresolved conflicts", Hint: "resolve them and `git add` them", Usage: true}
+		return refusal.New(refusal.Usage, "resolve them and `git add` them", "some files have unresolved conflicts")
 	default:
-		return &Error{
-			Cause: "a git " + operation + " is in progress",
-			Hint:  "finish it with `git " + operation + " --continue`, or give it up with `git " + operation + " --abort`",
-			Usage: true,
-		}
+		return refusal.New(refusal.Usage, "finish it with `git "+operation+" --continue`, or give it up with `git "+operation+" --abort`",
+			"a git %s is in progress", operation)
 	}
 }

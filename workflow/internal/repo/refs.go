@@ -3,12 +3,13 @@ package repo
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 const (
@@ -38,11 +39,7 @@ func (r *Repo) Head() (Head, error) {
 		return head, err
 	}
 	if id == "" {
-		return head, &Error{
-			Cause: "the repository has no commits yet",
-			Hint:  "make one first: git commit --allow-empty -m \"Start\"",
-			Usage: true, kind: ErrNoCommits,
-		}
+		return head, refusal.New(refusal.Usage, "make one first: git commit --allow-empty -m \"Start\"", "the repository has no commits yet").Because(ErrNoCommits)
 	}
 	head.Commit = id.String()
 	return head, nil
@@ -140,9 +137,6 @@ func (r *Repo) resolve(rev string) (oid, error) {
 			return id, err
 		}
 	}
-	return "", &Error{
-		Cause: fmt.Sprintf("%q is no branch, tag or commit in this repository", rev),
-		Hint:  "check the name, or get it with `git fetch`",
-		Usage: true,
-	}
+	return "", refusal.New(refusal.Usage, "check the name, or get it with `git fetch`",
+		"%q is no branch, tag or commit in this repository", rev)
 }

@@ -3,12 +3,17 @@ package repo
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // RemoteURL returns a remote's address as it was configured, or "".
 func (r *Repo) RemoteURL(name string) string { return r.ConfigValue("remote." + name + ".url") }
+
+// ErrBehind means that the remote's branch has commits which this one lacks.
+var ErrBehind = errors.New("the branch is behind its remote")
 
 // Push sends a branch to the remote's branch of the same name, and never forces.
 func (r *Repo) Push(ctx context.Context, remote, branch string) error {
@@ -16,7 +21,15 @@ func (r *Repo) Push(ctx context.Context, remote, branch string) error {
 		return err
 	}
 	ref := headsPrefix + branch
-	return r.contact(ctx, "push", "--quiet", "--set-upstream", "--", remote, ref+":"+ref)
+	out, err := r.contact(ctx, "push", "--porcelain", "--set-upstream", "--", remote, ref+":"+ref)
+	if _, status, told := strings.Cut(out, ref+"\t"); told && err != nil {
+		// Only a push that is no fast-forward has this status. One that a hook declines is "[remote rejected]".
+		if status, _, _ = strings.Cut(status, "\n"); strings.HasPrefix(status, "[rejected]") {
+			return ErrBehind
+		}
+		refusal.From(err).Message += "\n" + status
+	}
+	return err
 }
 
 // Fetch gets a branch, whose remote-tracking ref it updates, or a commit or a full ref name.
@@ -28,18 +41,18 @@ func (r *Repo) Fetch(ctx context.Context, remote, ref string) error {
 		ref = "+" + headsPrefix + ref + ":" + remotesPrefix + remote + "/" + ref
 	}
 	defer r.objects.close() // so that the new pack is found
-	return r.contact(ctx, "fetch", "--quiet", "--no-tags", "--", remote, ref)
+	_, err := r.contact(ctx, "fetch", "--quiet", "--no-tags", "--", remote, ref)
+	return err
 }
 
 func (r *Repo) requireRemote(name string) error {
 	if r.RemoteURL(name) == "" {
-		return &Error{Cause: fmt.Sprintf("there is no remote named %q", name), Hint: "add it with `git remote add`", Usage: true}
+		return refusal.New(refusal.Usage, "add it with `git remote add`", "there is no remote named %q", name)
 	}
 	return nil
 }
 
 // contact fails where git would ask for a password, since an agent would wait at the prompt for ever.
-func (r *Repo) contact(ctx context.Context, args ...string) error {
-	_, err := r.run(ctx, call{args: args, env: []string{"GIT_TERMINAL_PROMPT=0"}, asUser: true})
-	return err
+func (r *Repo) contact(ctx context.Context, args ...string) (string, error) {
+	return r.run(ctx, call{args: args, env: []string{"GIT_TERMINAL_PROMPT=0"}, asUser: true})
 }

@@ -10,12 +10,13 @@ package repo
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // Repo is one checkout. It is safe for concurrent use. It reads git's configuration once, so a
@@ -32,7 +33,7 @@ type Repo struct {
 func Open(dir string) (*Repo, error) {
 	start, err := realFolder(dir)
 	if err != nil {
-		return nil, &Error{Cause: fmt.Sprintf("cannot open the folder %q: %v", dir, err), Hint: "check the path", Usage: true}
+		return nil, refusal.New(refusal.Usage, "check the path", "cannot open the folder %q: %v", dir, err)
 	}
 	ceilings := filepath.SplitList(os.Getenv("GIT_CEILING_DIRECTORIES"))
 	for root := start; ; {
@@ -47,8 +48,8 @@ func Open(dir string) (*Repo, error) {
 	}
 }
 
-func notRepository(cause, hint string) *Error {
-	return &Error{Cause: cause, Hint: hint, Usage: true, kind: ErrNotRepository}
+func notRepository(cause, hint string) *refusal.Error {
+	return refusal.New(refusal.Usage, hint, "%s", cause).Because(ErrNotRepository)
 }
 
 func realFolder(dir string) (string, error) {

@@ -35,7 +35,7 @@ func TestNoCommits(t *testing.T) {
 	head, err := c.open().Head()
 	wantError(t, err, repo.ErrNoCommits, "git commit")
 	equal(t, "branch", head.Branch, "main")
-	wantError(t, c.open().CreateBranch("x"), repo.ErrNoCommits, "no commits")
+	wantError(t, c.open().CreateBranch(t.Context(), "x"), repo.ErrNoCommits, "no commits")
 	wantError(t, c.tryCommitItem(), repo.ErrNoCommits, "no commits")
 	c.wantUncommitted("docs/item/new.md")
 }
@@ -61,8 +61,9 @@ func TestTempWorktree(t *testing.T) {
 	c.startUsersWork()
 	c.Script(".git/hooks/post-checkout", "touch "+filepath.ToSlash(c.Path("hook-ran")))
 	r := c.open()
-	dir, remove, err := r.TempWorktree(t.Context(), "main")
+	first, err := r.NewWorktree(t.Context(), "main")
 	check(t, err)
+	dir := first.Dir
 	equal(t, "checked out in full", repotest.At(t, dir).Read("other/kept.txt"), "one\n")
 
 	// A killed run leaves a worktree that nobody holds, and the user may have one on a drive that is away.
@@ -72,11 +73,11 @@ func TestTempWorktree(t *testing.T) {
 	away := filepath.Join(t.TempDir(), "away")
 	c.Git("-c", "core.hooksPath="+os.DevNull, "worktree", "add", "--quiet", "--detach", away)
 	check(t, os.RemoveAll(away))
-	_, removeSecond, err := r.TempWorktree(t.Context(), "main")
+	second, err := r.NewWorktree(t.Context(), "main")
 	check(t, err)
 	equal(t, "the one in use is kept", exists(dir), true)
-	remove()
-	removeSecond()
+	first.Remove()
+	second.Remove()
 	equal(t, "left on disk", exists(dir) || exists(killed), false)
 	equal(t, "worktrees", strings.Count(c.Git("worktree", "list"), "\n")+1, 2)
 	c.wantUsersWork()

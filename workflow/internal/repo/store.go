@@ -15,6 +15,8 @@ import (
 	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
+
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 const (
@@ -200,7 +202,7 @@ func (r *Repo) catFile(id oid) (gitObject, error) {
 	header, content, _ := strings.Cut(out, "\n")
 	kind, size, err := parseObjectHeader(strings.TrimPrefix(header, id.String()+" "))
 	if err != nil || size > uint64(len(content)) {
-		return gitObject{}, &Error{Cause: "the object " + id.String() + " is missing", Hint: "run `git fetch`, then `git fsck`"}
+		return gitObject{}, refusal.New(refusal.Environment, "run `git fetch`, then `git fsck`", "the object %s is missing", id.String())
 	}
 	return gitObject{kind: kind, data: []byte(content[:size])}, nil
 }

@@ -34,15 +34,15 @@ type transaction struct {
 // move replaces the file To with From. With no From, it only locks To.
 type move struct{ From, To string }
 
-func (r *Repo) transact(work func(*transaction) error) error {
+func (r *Repo) transact(ctx context.Context, work func(*transaction) error) error {
 	home := filepath.Join(r.gitDir, transactionsDir)
 	if err := os.MkdirAll(home, 0o777); err != nil {
 		return asCannotCommit(err)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), ownPatience)
+	patience, cancel := context.WithTimeout(ctx, ownPatience)
 	defer cancel()
 	turn := flock.New(filepath.Join(home, "turn"), flock.SetPermissions(0o666))
-	if _, err := turn.TryLockContext(ctx, 2*time.Millisecond); ctx.Err() != nil {
+	if _, err := turn.TryLockContext(patience, 2*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
 		return cannotCommit("another specgate command is still committing", "wait for it to end, then try again")
 	} else if err != nil {
 		return asCannotCommit(err)

@@ -2,11 +2,11 @@ package repo
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 )
@@ -19,33 +19,45 @@ func WasTempWorktree(dir string) bool {
 	return strings.HasPrefix(filepath.Base(dir), worktreePrefix) && os.IsNotExist(err)
 }
 
-// TempWorktree checks a commit out, detached and in full, in a temporary folder. No hook runs.
-func (r *Repo) TempWorktree(ctx context.Context, commit string) (dir string, remove func(), err error) {
+// Worktree is a temporary, detached checkout. Someone else may work in it, so its methods assume
+// nothing about the state that it was left in. They move no branch.
+type Worktree struct {
+	Dir string
+	// Remove deletes it.
+	Remove func()
+
+	repo *Repo
+}
+
+// NewWorktree checks a commit out, in full, in a temporary folder. No hook runs.
+func (r *Repo) NewWorktree(ctx context.Context, commit string) (*Worktree, error) {
 	id, err := r.resolve(commit)
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
-	done := r.lockWorktrees()
+	done := r.lockWorktrees(ctx)
 	defer done()
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	r.pruneWorktrees()
 	home, err := os.MkdirTemp("", worktreePrefix)
 	if err != nil {
-		return "", nil, noTempFolder(err)
+		return nil, noTempFolder(err)
 	}
 	if resolved, err := filepath.EvalSymlinks(home); err == nil {
 		home = resolved
 	}
 	// The lock ends with this process, which is how a later run tells a leftover from a worktree in use.
 	inUse := flock.New(filepath.Join(home, "in-use"))
-	name := filepath.Base(home)
-	remove = func() {
-		done := r.lockWorktrees()
-		os.RemoveAll(filepath.Join(r.commonDir, "worktrees", name))
+	dir, gitDir := filepath.Join(home, filepath.Base(home)), filepath.Join(r.commonDir, "worktrees", filepath.Base(home))
+	w := &Worktree{Dir: dir, repo: &Repo{root: dir, gitDir: gitDir}, Remove: func() {
+		done := r.lockWorktrees(ctx)
+		os.RemoveAll(gitDir)
 		done()
 		inUse.Close()
 		removeTree(home)
-	}
-	dir = filepath.Join(home, name)
+	}}
 	if err = inUse.Lock(); err == nil {
 		_, err = r.run(ctx, call{
 			args:   []string{"worktree", "add", "--quiet", "--detach", dir, id.String()},
@@ -54,25 +66,21 @@ func (r *Repo) TempWorktree(ctx context.Context, commit string) (dir string, rem
 	}
 	if err != nil {
 		done()
-		remove()
-		return "", nil, err
+		w.Remove()
+		return nil, err
 	}
-	return dir, remove, nil
+	return w, nil
 }
 
 // lockWorktrees takes turns at the list of worktrees: `git worktree add` reads all of it, and fails on
 // an entry that is half made or half removed. done may be called twice.
-func (r *Repo) lockWorktrees() (done func()) {
+func (r *Repo) lockWorktrees(ctx context.Context) (done func()) {
 	folder := filepath.Join(r.commonDir, "specgate")
 	turn := flock.New(filepath.Join(folder, "worktrees"), flock.SetPermissions(0o666))
 	if os.MkdirAll(folder, 0o777) == nil {
-		_ = turn.Lock() // where that cannot be written, git says so next
+		_, _ = turn.TryLockContext(ctx, 2*time.Millisecond) // where that cannot be written, git says so next
 	}
 	return func() { turn.Close() }
-}
-
-func noTempFolder(err error) error {
-	return &Error{Cause: fmt.Sprintf("cannot make a temporary folder: %v", err), Hint: "point TMPDIR at a writable one"}
 }
 
 // pruneWorktrees removes what killed runs left. `git worktree prune` would also forget the user's own

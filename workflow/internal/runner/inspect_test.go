@@ -46,7 +46,7 @@ func TestSurveyedFindsScripts(t *testing.T) {
 		"grep -q fixed a.go && test -f b":      "only reads",
 		"go run . | grep -q fixed":             "",
 	} {
-		s := Surveyed(command)
+		s := CallsOf(command)
 		got := strings.Join(s.Scripts, " ")
 		if s.OnlyReads() {
 			got = "only reads"

@@ -1,8 +1,7 @@
-package survey
+package specfolder
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -13,6 +12,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // Tree is a repository or a plain folder that is open for reading. Its paths start at Root.
@@ -70,7 +70,7 @@ func (ts *Trees) At(name string) (Place, error) {
 		t, err = ts.tree(from, dir, filepath.IsAbs(name))
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return Place{}, &item.Error{Message: fmt.Sprintf("cannot read %s: %v", name, pathErr.Err), Hint: "`specgate status --all` lists the spec folders", Usage: true}
+		return Place{}, refusal.New(refusal.Usage, "`specgate status --all` lists the spec folders", "cannot read %s: %v", name, pathErr.Err)
 	} else if err != nil {
 		return Place{}, err
 	}

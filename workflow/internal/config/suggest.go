@@ -5,20 +5,6 @@ import (
 	"strings"
 )
 
-// Error is a fault in a config file. Line and Column count from 1.
-type Error struct {
-	Path         string
-	Line, Column int
-	Message      string
-	// Hint is the next step.
-	Hint string
-}
-
-// Error gives the position and the message. The hint is left to the caller to present.
-func (e *Error) Error() string {
-	return fmt.Sprintf("%s:%d:%d: %s", e.Path, e.Line, e.Column, e.Message)
-}
-
 // suggest names the choice that word is probably a slip for, or else lists them all.
 func suggest(word string, choices []string) string {
 	best, least := "", len(word)/2+2

@@ -1,4 +1,4 @@
-package machine
+package userconfig
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package prepare
+package workersetup
 
 import (
 	"os"
@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/specgate/specgate/workflow/internal/machine"
+	"github.com/specgate/specgate/workflow/internal/userconfig"
 )
 
 // That the settings are there when the process starts, that the ledger says so, and that a failure
@@ -65,8 +65,8 @@ func (h home) wantEmpty() {
 	}
 }
 
-func settings(trust, plugin bool, marketplace string) *machine.Config {
-	return &machine.Config{Trust: machine.Trust{Enabled: trust}, Plugin: machine.Plugin{Enabled: plugin, Marketplace: marketplace}}
+func settings(trust, plugin bool, marketplace string) *userconfig.Config {
+	return &userconfig.Config{Trust: userconfig.Trust{Enabled: trust}, Plugin: userconfig.Plugin{Enabled: plugin, Marketplace: marketplace}}
 }
 
 func TestACustomMarketplaceIsRegisteredAndThePluginEnabled(t *testing.T) {
@@ -234,8 +234,8 @@ func TestTrustThatAKilledRunLeftIsTakenBack(t *testing.T) {
 	h.want(stateFile, `{"projects":{`+kept+`}}`)
 }
 
-func trusting() *machine.Config {
-	var own machine.Config
+func trusting() *userconfig.Config {
+	var own userconfig.Config
 	own.Trust.Enabled = true
 	return &own
 }

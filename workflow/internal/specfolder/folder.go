@@ -1,4 +1,4 @@
-package survey
+package specfolder
 
 import (
 	"errors"
@@ -10,6 +10,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
 // Folder is a spec folder as it was read.
@@ -40,7 +41,7 @@ func (t *Tree) Read(dir string) (Folder, error) {
 		if info, statErr := fs.Lstat(t.FS, dir); statErr == nil && info.Mode()&fs.ModeSymlink != 0 {
 			err = errors.New("it is a symbolic link to nothing, or to a place outside the repository")
 		}
-		return f, &item.Error{Message: "cannot read " + t.Shown(dir) + ": " + err.Error(), Hint: "make it a readable folder inside the repository", Usage: true}
+		return f, refusal.New(refusal.Usage, "make it a readable folder inside the repository", "cannot read %s: %v", t.Shown(dir), err)
 	}
 	return f, nil
 }

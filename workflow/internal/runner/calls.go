@@ -8,17 +8,17 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Survey is what a command's text shows of what it runs.
-type Survey struct {
+// Calls is what a command's text shows of what it runs.
+type Calls struct {
 	// Programs are the names that it calls, without their folders.
 	Programs []string
 	// Scripts are the files that it runs, by path or through an interpreter, as far as they are known.
 	Scripts []string
 }
 
-// Surveyed reads command without running it.
-func Surveyed(command string) Survey {
-	var s Survey
+// CallsOf reads command without running it.
+func CallsOf(command string) Calls {
+	var s Calls
 	script, _ := parse(command) // what does not parse runs nothing
 	dir := "."
 	for node := range syntax.Preorder(script) {
@@ -64,7 +64,7 @@ func scriptOf(args []string) string {
 }
 
 // OnlyReads reports whether the command looks at files and runs none of the repository's code.
-func (s Survey) OnlyReads() bool {
+func (s Calls) OnlyReads() bool {
 	lookers := strings.Fields("grep egrep rg test [ ls cat head tail wc diff cmp stat find git echo printf true false cd exit sort")
 	return len(s.Programs) > 0 && len(s.Scripts) == 0 && !slices.ContainsFunc(s.Programs, func(p string) bool { return !slices.Contains(lookers, p) })
 }

@@ -1,4 +1,4 @@
-package machine_test
+package userconfig_test
 
 import (
 	"os"
@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/specgate/specgate/workflow/internal/machine"
+	"github.com/specgate/specgate/workflow/internal/userconfig"
 )
 
 func withConfig(t *testing.T, text string) string {
@@ -28,20 +28,20 @@ func withConfig(t *testing.T, text string) string {
 
 func TestLoad(t *testing.T) {
 	withConfig(t, "")
-	if c, err := machine.Load(); err != nil || !c.Trust.Enabled || !c.Plugin.Enabled {
+	if c, err := userconfig.Load(); err != nil || !c.Trust.Enabled || !c.Plugin.Enabled {
 		t.Errorf("defaults: %+v, %v", c, err)
 	}
 	withConfig(t, "trust: {enabled: false}\nplugin: {marketplace: a/b}\nharnesses: {codex: {path: /opt/codex}}\n")
-	c, err := machine.Load()
+	c, err := userconfig.Load()
 	if err != nil || c.Trust.Enabled || !c.Plugin.Enabled || c.Plugin.Marketplace != "a/b" || c.Harnesses["codex"].Path != "/opt/codex" {
 		t.Errorf("%+v, %v", c, err)
 	}
 	path := withConfig(t, "trust:\n  enabeld: false\n")
-	if _, err := machine.Load(); err == nil || err.Error() != path+`:2:3: unknown key "trust.enabeld"` {
+	if _, err := userconfig.Load(); err == nil || err.Error() != path+`:2:3: unknown key "trust.enabeld"` {
 		t.Errorf("typo: %v", err)
 	}
 	t.Setenv("XDG_CONFIG_HOME", ".config")
-	if _, err := machine.Load(); err == nil {
+	if _, err := userconfig.Load(); err == nil {
 		t.Error("a folder inside the repository was accepted")
 	}
 }
@@ -55,7 +55,7 @@ func TestQualifyKeepsTheRestOfTheFile(t *testing.T) {
 		"# mine\nharnesses:\n  codex:\n    path: /opt/codex # pinned\n    qualified: {version: 1.9, by: x}\n": "# mine\nharnesses:\n  codex:\n    path: /opt/codex # pinned\n" + added,
 	} {
 		path := withConfig(t, before)
-		if err := machine.Qualify("codex", machine.Qualification{Version: "1.10", By: "lead: ops", On: "2026-01-02"}); err != nil {
+		if err := userconfig.Qualify("codex", userconfig.Qualification{Version: "1.10", By: "lead: ops", On: "2026-01-02"}); err != nil {
 			t.Fatal(err)
 		}
 		if got, _ := os.ReadFile(path); string(got) != want {
@@ -67,7 +67,7 @@ func TestQualifyKeepsTheRestOfTheFile(t *testing.T) {
 func TestQualifyLeavesAFileThatItCannotEdit(t *testing.T) {
 	for _, before := range []string{"harnesses: [\n", "harnesses:\n  claude: &same {path: /x}\n  codex: *same\n"} {
 		path := withConfig(t, before)
-		err := machine.Qualify("codex", machine.Qualification{Version: "1", By: "lead"})
+		err := userconfig.Qualify("codex", userconfig.Qualification{Version: "1", By: "lead"})
 		if got, _ := os.ReadFile(path); err == nil || !strings.Contains(err.Error(), path) || string(got) != before {
 			t.Errorf("%q became %q, %v", before, got, err)
 		}
@@ -77,7 +77,7 @@ func TestQualifyLeavesAFileThatItCannotEdit(t *testing.T) {
 func TestAVerdictStandsForADayAndForItsOwnArgv(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	at := time.Date(2026, 1, 2, 3, 0, 0, 0, time.UTC)
-	if err := machine.SaveVerdict([]string{"agent", "-m", "x"}, machine.Verdict{State: machine.Refused, At: at}); err != nil {
+	if err := userconfig.SaveVerdict([]string{"agent", "-m", "x"}, userconfig.Verdict{State: userconfig.Refused, At: at}); err != nil {
 		t.Fatal(err)
 	}
 	for _, tt := range []struct {
@@ -91,7 +91,7 @@ func TestAVerdictStandsForADayAndForItsOwnArgv(t *testing.T) {
 		{[]string{"agent", "--model", "x"}, 0, false},
 		{[]string{"agent", "-m x"}, 0, false},
 	} {
-		if v, ok := machine.LoadVerdict(tt.argv, at.Add(tt.age)); ok != tt.stands || (v.State == "refused") != tt.stands {
+		if v, ok := userconfig.LoadVerdict(tt.argv, at.Add(tt.age)); ok != tt.stands || (v.State == "refused") != tt.stands {
 			t.Errorf("%q after %s: %+v, %v", tt.argv, tt.age, v, ok)
 		}
 	}

@@ -1,6 +1,6 @@
-// Package machine holds what concerns the user's computer and not a repository. Nothing here is ever
+// Package userconfig holds what concerns the user's computer and not a repository. Nothing here is ever
 // read from a working tree, so a cloned repository cannot set it.
-package machine
+package userconfig
 
 import (
 	"errors"
@@ -70,8 +70,7 @@ func userPath(variable string, standard func() (string, error), name string) (st
 
 var errNoHome = errors.New("this user has no home folder")
 
-// Load reads the user's configuration. With no file, or no home, it returns the defaults. A fault in
-// the file is a *config.Error.
+// Load reads the user's configuration. With no file, or no home, it returns the defaults.
 func Load() (*Config, error) {
 	path, err := Path()
 	if errors.Is(err, errNoHome) {

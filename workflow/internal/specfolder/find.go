@@ -1,5 +1,5 @@
-// Package survey finds the spec folders of every layout in a tree, and visits them on all cores.
-package survey
+// Package specfolder finds the spec folders of every layout in a tree, and visits them on all cores.
+package specfolder
 
 import (
 	"io/fs"

@@ -1,6 +1,6 @@
-// Package prepare changes a harness's user settings so that a worker starts with what it needs.
+// Package workersetup changes a harness's user settings so that a worker starts with what it needs.
 // It changes no key of the user's, and whatever goes wrong, the worker still starts.
-package prepare
+package workersetup
 
 import (
 	"bytes"
@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/specgate/specgate/workflow/internal/harnessfile"
-	"github.com/specgate/specgate/workflow/internal/machine"
 	"github.com/specgate/specgate/workflow/internal/repo"
+	"github.com/specgate/specgate/workflow/internal/userconfig"
 )
 
 const (
@@ -34,7 +34,7 @@ type Report struct {
 
 // Environment prepares a harness for a worker in dir, which is a real, absolute path. Only Claude Code
 // has such settings: the other harnesses leave trust to the user, or have no plugins.
-func Environment(harness, dir string, own *machine.Config) Report {
+func Environment(harness, dir string, own *userconfig.Config) Report {
 	var r Report
 	if harness != "claude" || !own.Trust.Enabled && !own.Plugin.Enabled {
 		return r

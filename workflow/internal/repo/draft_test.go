@@ -18,12 +18,12 @@ func TestBenchesComeAndGoSideBySide(t *testing.T) {
 	for range 8 {
 		all.Go(func() {
 			for range 3 {
-				bench, err := r.NewBench(t.Context(), "HEAD")
+				worktree, err := r.NewWorktree(t.Context(), "HEAD")
 				if err != nil {
 					t.Error(err)
 					return
 				}
-				bench.Remove()
+				worktree.Remove()
 			}
 		})
 	}
@@ -39,21 +39,21 @@ func drafted(t *testing.T, c checkout) (from repo.Head, commit string) {
 	r := c.open()
 	from, err := r.Head()
 	check(t, err)
-	bench, err := r.NewBench(t.Context(), from.Commit)
+	worktree, err := r.NewWorktree(t.Context(), from.Commit)
 	check(t, err)
-	defer bench.Remove()
-	check(t, os.Mkdir(filepath.Join(bench.Dir, "new"), 0o777))
+	defer worktree.Remove()
+	check(t, os.Mkdir(filepath.Join(worktree.Dir, "new"), 0o777))
 	for _, name := range []string{"kept", "spare", "new/[x] y"} {
-		check(t, os.WriteFile(filepath.Join(bench.Dir, name), []byte("worker's\n"), 0o666))
+		check(t, os.WriteFile(filepath.Join(worktree.Dir, name), []byte("worker's\n"), 0o666))
 	}
-	changed, err := bench.Changes(t.Context(), from.Commit)
+	changed, err := worktree.Changes(t.Context(), from.Commit)
 	check(t, err)
 	equal(t, "changes", strings.Join(changed, ","), "kept,new/[x] y,spare")
-	draft, err := bench.Draft(t.Context(), from.Commit, []string{"spare"})
+	draft, err := worktree.Draft(t.Context(), from.Commit, []string{"spare"})
 	check(t, err)
-	_, err = bench.Merge(t.Context(), from.Commit, draft)
+	_, err = worktree.Merge(t.Context(), from.Commit, draft)
 	check(t, err)
-	commit, err = bench.Commit(t.Context(), "Work")
+	commit, err = worktree.Commit(t.Context(), "Work")
 	check(t, err)
 	return from, commit
 }
