@@ -60,7 +60,7 @@ func (e *Engine) Adopt(ctx context.Context, req AdoptRequest) (*Result, error) {
 func (e *Engine) adoptable(w *item.Workspace, name string) (*specdocs.Spec, error) {
 	trees := &specfolder.Trees{Dir: e.dir}
 	defer trees.Close()
-	place, err := placeOf(trees, name)
+	place, err := specfolder.PlaceOf(trees, name)
 	if err != nil {
 		return nil, err
 	}
@@ -148,7 +148,7 @@ func tasksThatAre(status specdocs.TaskStatus, spec *specdocs.Spec) []string {
 
 // enter records what the folder already says, and passes the gates that hold.
 func (e *Engine) enter(ctx context.Context, tx *item.Tx, spec *specdocs.Spec, result *Result) error {
-	tx.Record(ledger.Selected{Tier: tx.Policy.Risk.Default, Reason: "the default for an adopted folder", Provisional: true})
+	tx.Record(ledger.Selected{Tier: tx.Snapshot().Policy.Risk.Default, Reason: "the default for an adopted folder", Provisional: true})
 	for _, id := range tasksThatAre(specdocs.Dropped, spec) {
 		tx.Record(ledger.TaskDropped{Task: id, Reason: "claimed: marked so before the item was adopted"})
 	}
@@ -156,11 +156,13 @@ func (e *Engine) enter(ctx context.Context, tx *item.Tx, spec *specdocs.Spec, re
 	if log := spec.Document(specdocs.RoleLog); log != nil && bytes.Contains(log.Source, []byte(regionMarker)) {
 		tx.Write(log.Path, bytes.ReplaceAll(log.Source, []byte(regionMarker), []byte("<!-- claimed, was specgate:")))
 	}
-	lacking := tx.Route.Plan.Names(func(p phase.Phase) bool { return p.Document != "" && tx.Route.Takes(p.Name) && tx.Document(p) == nil })
+	lacking := tx.Snapshot().Route.Plan.Names(func(p phase.Phase) bool {
+		return p.Document != "" && tx.Snapshot().Route.Takes(p.Name) && tx.Snapshot().Document(p) == nil
+	})
 	if _, err := e.passGates(ctx, tx, phase.Complete, result); err != nil {
 		return err
 	}
-	created := tx.State.Item
+	created := tx.State().Item
 	result.Message = fmt.Sprintf("Adopted %s as %s, with %d of %d tasks claimed as done", tx.Dir, created.ID, len(created.Claimed), len(spec.Tasks))
 	if created.Branch != "" {
 		result.Message += ", on branch " + created.Branch

@@ -9,6 +9,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/living"
+	"github.com/specgate/specgate/workflow/internal/livingedit"
 )
 
 // CapabilityRequest says what an item changes in one capability.
@@ -27,11 +28,11 @@ func (e *Engine) NewCapability(ctx context.Context, req CapabilityRequest) (*Res
 			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)
 		}
 		if i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) }); i >= 0 {
-			return refuse(CodeUsage, "edit it, and run `specgate capability update "+gate.Quote(known[i])+" --changed TEXT`", "%s exists, and is not overwritten", it.CapabilityPath(known[i]))
+			return refuse(CodeUsage, "edit it, and run `specgate capability update "+gate.Quote(known[i])+" --changed TEXT`", "%s exists, and is not overwritten", it.Living().CapabilityPath(known[i]))
 		}
-		file := it.CapabilityPath(name)
+		file := it.Living().CapabilityPath(name)
 		if name == "" || len(name) > longest || strings.ContainsFunc(name, odd) || strings.ContainsAny(name[:1], "-.") ||
-			!living.IsCapability(it.Policy.Capabilities, file) || it.Exists(file) {
+			!living.IsCapability(it.Snapshot.Policy.Capabilities, file) || it.Workspace.Exists(file) {
 			return refuse(CodeUsage, "use letters, digits and dashes, as in rate-limits", "%q cannot name a capability doc", req.Name)
 		}
 		return nil
@@ -49,38 +50,34 @@ func (e *Engine) UpdateCapability(ctx context.Context, req CapabilityRequest) (*
 		if len(known) > 0 {
 			hint = "there are " + gate.List(known) + "; " + hint
 		}
-		return refuse(CodeUsage, hint, "%s has no capability doc %q", it.Policy.Capabilities, req.Name)
+		return refuse(CodeUsage, hint, "%s has no capability doc %q", it.Snapshot.Policy.Capabilities, req.Name)
 	})
 }
 
 func (e *Engine) noteCapability(ctx context.Context, req CapabilityRequest, did string, vet func(it *item.Item, name string, known []string) error) (*Result, error) {
-	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) error {
-		if err := requireOpen(tx.Item); err != nil {
-			return err
-		}
+	return e.changeOpen(ctx, req.Item, func(tx *item.Tx, result *Result) error {
 		var known []string
-		for _, d := range tx.CapabilityDocs() {
+		for _, d := range tx.Snapshot().CapabilityDocs() {
 			if d.Name == "" {
 				return refuse(CodeUsage, "make it a folder of plain files inside the repository", "%s", d.Problem)
 			}
 			known = append(known, d.Name)
 		}
-		name := tx.CapabilityName(req.Name)
+		name := tx.Item.Living().CapabilityName(req.Name)
 		if err := vet(tx.Item, name, known); err != nil {
 			return err
 		}
-		changed, err := required(tx.Workspace, "--changed", req.Changed)
-		if err != nil {
+		if err := required(tx.Workspace, "--changed", &req.Changed); err != nil {
 			return err
 		}
-		if err := tx.NoteCapability(name, changed); err != nil {
+		if err := livingedit.NoteCapability(tx, name, req.Changed); err != nil {
 			return err
 		}
-		result.Message = did + tx.CapabilityPath(name)
+		result.Message = did + tx.Item.Living().CapabilityPath(name)
 		if err := tx.SaveAndReload(); err != nil {
 			return err
 		}
-		if slices.ContainsFunc(tx.CapabilityDocs(), func(d gate.CapabilityDoc) bool { return d.Name == name && !d.Edited() && !d.Delivered }) {
+		if slices.ContainsFunc(tx.Snapshot().CapabilityDocs(), func(d gate.CapabilityDoc) bool { return d.Name == name && !d.Edited() && !d.Delivered }) {
 			result.Message += "; now say under Current behaviour what the product does"
 		}
 		return nil
@@ -96,34 +93,19 @@ type CapabilityNoneRequest struct {
 // CapabilityNone records the reason why no further capability doc changes. It answers for the docs
 // that the change asks for now, and for none that it comes to ask for later.
 func (e *Engine) CapabilityNone(ctx context.Context, req CapabilityNoneRequest) (*Result, error) {
-	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) error {
-		if err := requireOpen(tx.Item); err != nil {
+	return e.changeOpen(ctx, req.Item, func(tx *item.Tx, result *Result) error {
+		if err := required(tx.Workspace, "--reason", &req.Reason); err != nil {
 			return err
 		}
-		reason, err := required(tx.Workspace, "--reason", req.Reason)
-		if err != nil {
+		if err := livingedit.NoteNoCapability(tx, req.Reason); err != nil {
 			return err
 		}
-		if err := tx.NoteNoCapability(reason); err != nil {
-			return err
-		}
-		if result.Message = "Recorded that no capability changed"; len(tx.State.Capabilities) > 0 {
+		if result.Message = "Recorded that no capability changed"; len(tx.State().Capabilities) > 0 {
 			result.Message = "Recorded that no other capability changed"
 		}
-		if excused := tx.State.NoCapability.Excused; len(excused) > 0 {
-			result.Warnings = append(result.Warnings, "the change touches "+gate.List(excused)+", so the reviewer is shown this reason")
+		if excused := tx.State().NoCapability.Excused; len(excused) > 0 {
+			tx.Warn("the change touches " + gate.List(excused) + ", so the reviewer is shown this reason")
 		}
 		return nil
 	})
-}
-
-// capabilityGuidance points the author of requirements at what is written down already.
-func capabilityGuidance(it *item.Item) []string {
-	switch paths, total := it.RelevantCapabilities(); {
-	case len(paths) > 0:
-		return []string{"First read what the product does today: " + strings.Join(paths, ", ") + "."}
-	case total > 0:
-		return []string{"What the product does today is written down in " + it.Policy.Capabilities + "/."}
-	}
-	return nil
 }

@@ -4,7 +4,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/specgate/specgate/workflow/internal/advice"
 	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/prcheck"
+	"github.com/specgate/specgate/workflow/internal/specfolder"
+	"github.com/specgate/specgate/workflow/internal/testrun"
 )
 
 // CheckRequest says what to check. With nothing set, that is the current branch's item.
@@ -79,20 +83,35 @@ func joinFindings(first, more []Finding) []Finding {
 // checkBranch checks the item that is named, or else the branch's.
 func (e *Engine) checkBranch(ctx context.Context, req CheckRequest) (*CheckResult, error) {
 	if req.Base != "" {
-		return e.checkProposal(ctx, req)
+		return e.checkPull(ctx, req)
 	}
 	return view(e, req.Item, item.Options{}, func(it *item.Item) (*CheckResult, error) {
-		return checkResult(1, checkItem(it)), nil
+		return checkResult(1, publicFindings(advice.Faults(it))), nil
 	})
 }
 
-// checkItem returns the findings of a managed item. What is undone in a gate that was passed is wrong.
-func checkItem(it *item.Item) []Finding {
-	findings := it.Findings()
-	for i, f := range findings {
-		findings[i].Pending = f.Pending && f.Phase == it.Phase()
-	}
-	return publicFindings(slices.Concat(it.Integrity(), findings, it.CollisionFindings()))
+// checkPull checks the checkout as a pull request into req.Base.
+func (e *Engine) checkPull(ctx context.Context, req CheckRequest) (*CheckResult, error) {
+	return inWorkspace(e, func(w *item.Workspace) (*CheckResult, error) {
+		request, err := prcheck.Compare(w, req.Base)
+		if err != nil {
+			return nil, err
+		}
+		if req.Item != "" {
+			dir, err := w.Locate(req.Item)
+			if err != nil {
+				return nil, err
+			} else if !slices.Contains(request.Dirs, dir) {
+				request.Dirs = append(request.Dirs, dir)
+			}
+		}
+		check := prcheck.Check{Request: request, Progress: e.progress}
+		if req.Rerun {
+			check.Rerun = &testrun.Tester{Workspace: w, Policy: request.Policy, Item: "none", Untrusted: true, Output: e.options.Output, Progress: e.progress}
+		}
+		findings, err := check.Judge(ctx)
+		return checkResult(len(request.Dirs), publicFindings(findings)), err
+	})
 }
 
 func checkResult(checked int, findings []Finding) *CheckResult {
@@ -101,4 +120,35 @@ func checkResult(checked int, findings []Finding) *CheckResult {
 		result.Code = CodeUnmet
 	}
 	return result
+}
+
+// checkInProgress checks the spec folders that paths lie in, for a commit hook. Such a hook sees
+// scaffolds, stale results, and a tree whose unstaged edits are put aside, and must let all those by.
+func (e *Engine) checkInProgress(req CheckRequest) (*CheckResult, error) {
+	if req.All || req.Item != "" || req.Base != "" || len(req.Paths) == 0 {
+		return nil, refuse(CodeUsage, "give it the paths that changed, and nothing else", "--in-progress checks only the folders that paths lie in")
+	}
+	trees := &specfolder.Trees{Dir: e.dir}
+	defer trees.Close()
+	var findings []Finding
+	seen := map[string]bool{}
+	for _, name := range req.Paths {
+		place, err := trees.At(name)
+		if err == nil {
+			err = place.ConfigErr
+		}
+		if err != nil {
+			return nil, publicError(err)
+		}
+		dir, isItem := place.Folder()
+		if !isItem || seen[place.Shown(dir)] {
+			continue
+		}
+		seen[place.Shown(dir)] = true
+		folder := specfolder.ReadAnyway(place.Tree, dir)
+		findings = append(findings, slices.DeleteFunc(folderFindings(folder), func(f Finding) bool {
+			return folder.Item != nil && !item.IsDamage(f.Rule)
+		})...)
+	}
+	return checkResult(len(seen), findings), nil
 }

@@ -47,12 +47,9 @@ func (e *Engine) consent(ctx context.Context, act ledger.Act, req ConsentRequest
 	if harness := e.harnessAround(); harness != "" {
 		return nil, refuse(CodeHuman, "stop, and ask a human to run it in their own terminal", "only a human can %s, and this is running inside %s", act, harness)
 	}
-	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) (err error) {
-		if err := requireOpen(tx.Item); err != nil {
-			return err
-		}
-		it := tx.Item
-		c := ledger.Consent{Act: act, Digests: ledger.Digests{Spec: it.Digests.Spec, Change: it.Digests.Change}, After: it.State.Head()}
+	return e.changeOpen(ctx, req.Item, func(tx *item.Tx, result *Result) (err error) {
+		it, s := tx.Item, tx.Snapshot()
+		c := ledger.Consent{Act: act, Reason: req.Reason, Digests: ledger.Digests{Spec: s.Digests.Spec, Change: s.Digests.Change}, After: s.State.Head()}
 		subject, text := verdictSubject, required
 		switch act {
 		case ledger.Waive:
@@ -60,31 +57,31 @@ func (e *Engine) consent(ctx context.Context, act ledger.Act, req ConsentRequest
 		case ledger.Approve:
 			text = optional
 		}
-		if c.Subject, err = subject(it, req.Subject); err != nil {
+		if c.Subject, err = subject(s, req.Subject); err != nil {
 			return err
 		}
-		if c.Reason, err = text(it.Workspace, "--reason", req.Reason); err != nil {
+		if err := text(it.Workspace, "--reason", &c.Reason); err != nil {
 			return err
 		}
-		if _, err := tx.Unlocked(ctx, func() error { return e.witness(ctx, it, &c, req) }); err != nil {
+		if _, err := tx.Unlocked(ctx, func() error { return e.confirm(ctx, it, &c, req) }); err != nil {
 			return err
 		}
-		if tx.Digests.Spec != c.Digests.Spec || tx.Digests.Change != c.Digests.Change {
+		if tx.Snapshot().Digests.Spec != c.Digests.Spec || tx.Snapshot().Digests.Change != c.Digests.Change {
 			return refuse(CodeUnmet, "look at it again, then run this again", "the item changed while you were deciding, so nothing was recorded")
 		}
-		if tx.Record(c); c.Method == ledger.Terminal && act != ledger.Reject && !tx.Policy.Approvals.Solo {
-			result.Warnings = append(result.Warnings, "CI cannot verify this, so `check --base` will not count it; give it with --sign, or set approvals.solo on the base")
+		if tx.Record(c); c.Method == ledger.Terminal && act != ledger.Reject && !tx.Snapshot().Policy.Approvals.Solo {
+			tx.Warn("CI cannot verify this, so `check --base` will not count it; give it with --sign, or set approvals.solo on the base")
 		}
 		result.Message = fmt.Sprintf("Recorded: %s %s, by %s", act, c.Subject, c.By)
 		return nil
 	})
 }
 
-func verdictSubject(it *item.Item, name string) (ledger.Subject, error) {
+func verdictSubject(s *gate.Snapshot, name string) (ledger.Subject, error) {
 	subject := ledger.Subject(name)
-	if missing := it.MissingApprovals(it.Phase()); name == "" && len(missing) > 0 {
+	if missing := s.MissingApprovals(s.Phase()); name == "" && len(missing) > 0 {
 		return missing[0], nil
-	} else if name == "" && it.Phase().Building() {
+	} else if name == "" && s.Phase().Building() {
 		subject = ledger.OfChange
 	} else if name == "" {
 		subject = ledger.OfSpec
@@ -92,28 +89,28 @@ func verdictSubject(it *item.Item, name string) (ledger.Subject, error) {
 	switch {
 	case !slices.Contains([]ledger.Subject{ledger.OfChange, ledger.OfSecurity, ledger.OfSpec}, subject):
 		return "", refuse(CodeUsage, "use change, security or spec", "%q is not something to approve or reject", name)
-	case subject != ledger.OfSpec && !it.Phase().Building():
-		return "", refuse(CodeUnmet, "run `specgate next`", "there is no change to judge yet: the item is in %s", it.Phase())
+	case subject != ledger.OfSpec && !s.Phase().Building():
+		return "", refuse(CodeUnmet, "run `specgate next`", "there is no change to judge yet: the item is in %s", s.Phase())
 	}
 	return subject, nil
 }
 
-func waiverSubject(it *item.Item, name string) (ledger.Subject, error) {
+func waiverSubject(s *gate.Snapshot, name string) (ledger.Subject, error) {
 	kind := ledger.CriticReview
-	if slices.ContainsFunc(it.Findings(), func(f gate.Finding) bool { return f.Rule == gate.RuleDesignReview }) || it.Route.Before(it.Phase(), phase.Implementation) {
+	if slices.ContainsFunc(s.Findings(), func(f gate.Finding) bool { return f.Rule == gate.RuleDesignReview }) || s.Route.Before(s.Phase(), phase.Implementation) {
 		kind = ledger.DesignReview
 	}
 	choices := []string{string(ledger.OfProof), string(ledger.OfEscalation), string(ledger.OfTier)}
-	if name == "" && it.Escalated() != nil {
+	if name == "" && s.Escalated() != nil {
 		name = string(ledger.OfEscalation)
 	}
-	if name == string(ledger.OfEscalation) && it.Escalated() == nil {
+	if name == string(ledger.OfEscalation) && s.Escalated() == nil {
 		return "", refuse(CodeUnmet, "run `specgate next`", "no review is escalated")
 	}
 	if slices.Contains(choices, name) {
 		return ledger.Subject(name), nil
 	}
-	for _, critic := range it.Critics(kind) {
+	for _, critic := range s.Critics(kind) {
 		if subject := ledger.CriticSubject(kind, critic.Name); name == critic.Name || name == string(subject) {
 			return subject, nil
 		}
@@ -122,27 +119,28 @@ func waiverSubject(it *item.Item, name string) (ledger.Subject, error) {
 	return "", refuse(CodeUsage, "name one of "+strings.Join(choices, ", "), "%q is not something that can be waived", name)
 }
 
-// witness has the human sign or confirm, and fills in who they are and how they did.
-func (e *Engine) witness(ctx context.Context, it *item.Item, c *ledger.Consent, req ConsentRequest) (err error) {
+// confirm has the human sign or confirm, and fills in who they are and how they did.
+func (e *Engine) confirm(ctx context.Context, it *item.Item, c *ledger.Consent, req ConsentRequest) (err error) {
+	s := it.Snapshot
 	if req.Sign || req.Key != "" {
-		if len(it.Signers) == 0 {
+		if len(s.Signers) == 0 {
 			return refuse(CodeUsage, "commit one there, with a line such as `you@example.com ssh-ed25519 AAAA...`", "the base branch has no %s", gate.SignersPath)
 		}
 		c.Method = ledger.Signed
 		for line := range strings.SplitSeq(question(it, *c), "\n") {
 			e.progress("%s", line)
 		}
-		if c.Signature, c.By, err = sshsig.Sign(ctx, req.Key, it.Signers, c.Message(it.State.Item.ID)); err != nil {
+		if c.Signature, c.By, err = sshsig.Sign(ctx, req.Key, s.Signers, c.Message(s.ID())); err != nil {
 			return refuse(CodeHuman, "use a key that the base's "+gate.SignersPath+" lists: load it with `ssh-add`, or name its file with --key", "nothing was signed: %v", err)
 		}
-		return vetted(it, *c)
+		return vetted(s, *c)
 	}
 	identity, err := it.Repo.Identity()
 	if err != nil {
 		return err
 	}
 	c.Method, c.By = ledger.Terminal, identity.Email
-	if err := vetted(it, *c); err != nil {
+	if err := vetted(s, *c); err != nil {
 		return err
 	}
 	if e.options.Confirm == nil {
@@ -154,24 +152,25 @@ func (e *Engine) witness(ctx context.Context, it *item.Item, c *ledger.Consent, 
 	return nil
 }
 
-func vetted(it *item.Item, c ledger.Consent) error {
-	if err := it.Vet(c); err != nil {
-		return refuse(CodeHuman, "the base branch's policy accepts "+strings.Join(it.Policy.Approvals.Accept, ", ")+"; --sign makes a signed one", "this would not count: %v", err)
+func vetted(s *gate.Snapshot, c ledger.Consent) error {
+	if err := s.Vet(c); err != nil {
+		return refuse(CodeHuman, "the base branch's policy accepts "+strings.Join(s.Policy.Approvals.Accept, ", ")+"; --sign makes a signed one", "this would not count: %v", err)
 	}
 	return nil
 }
 
 // question shows the human what they are about to put their name to.
 func question(it *item.Item, c ledger.Consent) string {
+	s := it.Snapshot
 	lines := 0
-	for _, f := range it.Change {
+	for _, f := range s.Change {
 		lines += f.Lines
 	}
-	assessment := it.Assess()
+	assessment := s.Assess()
 	text := []string{
-		fmt.Sprintf("%s: %s", it.State.Item.ID, it.State.Item.Title),
+		fmt.Sprintf("%s: %s", s.ID(), s.State.Item.Title),
 		fmt.Sprintf("Tier %d. Change %s: %s in %s. The log is %s.", assessment.Tier, ledger.Short(c.Digests.Change),
-			md.Count(lines, "line", "lines"), md.Count(len(it.Diff.Files), "file", "files"), it.LogPath()),
+			md.Count(lines, "line", "lines"), md.Count(len(it.Diff.Files), "file", "files"), s.LogPath()),
 	}
 	for _, point := range slices.Concat(assessment.Floors, assessment.Concerns) {
 		text = append(text, "  - "+point)

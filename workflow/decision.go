@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/livingedit"
 )
 
 // DecisionRequest names a choice that the item makes.
@@ -22,15 +23,11 @@ func (e *Engine) NewDecision(ctx context.Context, req DecisionRequest) (*Result,
 	if req.Item == "" && e.betweenItems() {
 		return e.standaloneDecision(ctx, req.Title)
 	}
-	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) error {
-		if err := requireOpen(tx.Item); err != nil {
+	return e.changeOpen(ctx, req.Item, func(tx *item.Tx, result *Result) error {
+		if err := required(tx.Workspace, "the decision's title", &req.Title); err != nil {
 			return err
 		}
-		title, err := required(tx.Workspace, "the decision's title", req.Title)
-		if err != nil {
-			return err
-		}
-		file, err := tx.NewDecision(title)
+		file, err := livingedit.NewDecision(tx, req.Title)
 		if err != nil {
 			return err
 		}
@@ -50,11 +47,10 @@ func (e *Engine) betweenItems() bool {
 
 func (e *Engine) standaloneDecision(ctx context.Context, title string) (*Result, error) {
 	return inWorkspace(e, func(w *item.Workspace) (*Result, error) {
-		title, err := required(w, "the decision's title", title)
-		if err != nil {
+		if err := required(w, "the decision's title", &title); err != nil {
 			return nil, err
 		}
-		file, err := w.StandaloneDecision(ctx, title, e.actor(w)())
+		file, err := livingedit.StandaloneDecision(ctx, w, title, e.actor(w)())
 		return &Result{Message: "Wrote " + file + ", for no work item", Status: Status{
 			Phases: []string{}, Findings: []Finding{}, Next: Step{Action: "fill in its Context and its Decision, and commit it with the index"},
 		}}, err
@@ -64,16 +60,13 @@ func (e *Engine) standaloneDecision(ctx context.Context, title string) (*Result,
 // RenumberDecisions moves each of the branch's decisions whose number the base has taken, and the
 // references to it that the branch added. It commits nothing.
 func (e *Engine) RenumberDecisions(ctx context.Context, req ItemRequest) (*Result, error) {
-	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) error {
-		if err := requireOpen(tx.Item); err != nil {
-			return err
-		}
-		moves, err := tx.Renumber()
+	return e.changeOpen(ctx, req.Item, func(tx *item.Tx, result *Result) error {
+		moves, err := livingedit.Renumber(tx)
 		if err != nil {
 			return err
 		}
 		if len(moves) == 0 {
-			result.Message = "No decision of this branch has a number that " + tx.State.Base() + " uses"
+			result.Message = "No decision of this branch has a number that " + tx.State().Base() + " uses"
 			return nil
 		}
 		var told []string
@@ -84,8 +77,8 @@ func (e *Engine) RenumberDecisions(ctx context.Context, req ItemRequest) (*Resul
 			}
 			told = append(told, text)
 			if !move.Rebased {
-				result.Warnings = append(result.Warnings, fmt.Sprintf(
-					"earlier commits of this branch may still add decision %03d; merge %s, or squash them before a rebase", move.From, tx.State.Base()))
+				tx.Warn(fmt.Sprintf(
+					"earlier commits of this branch may still add decision %03d; merge %s, or squash them before a rebase", move.From, tx.State().Base()))
 			}
 		}
 		result.Message = strings.Join(told, ". ")

@@ -1,8 +1,3 @@
-// Package workflow walks a work item through its phases, and writes the execution log from what it
-// observed. An [Engine] has one method for each operation.
-//
-// An operation that is refused returns an [*Error] and changes nothing. One that ran and went badly,
-// such as a test that failed, returns a result whose Code says so.
 package workflow
 
 import (
@@ -22,11 +17,10 @@ import (
 	"github.com/specgate/specgate/adapters/opencode"
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/lifecycle"
 	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/testrun"
 )
-
-// childMarker is set for the commands that the engine runs, which are no more a human than a harness is.
-const childMarker = "SPECGATE_ITEM"
 
 // Options configure an Engine. The zero value is silent, and has no human to ask.
 type Options struct {
@@ -109,6 +103,16 @@ func (e *Engine) change(ctx context.Context, id string, options item.Options, op
 	})
 }
 
+// changeOpen is change for an operation that an item which has ended refuses.
+func (e *Engine) changeOpen(ctx context.Context, id string, op func(*item.Tx, *Result) error) (*Result, error) {
+	return e.change(ctx, id, item.Options{}, func(tx *item.Tx, result *Result) error {
+		if err := lifecycle.RequireOpen(tx.Snapshot()); err != nil {
+			return err
+		}
+		return op(tx, result)
+	})
+}
+
 func finish(tx *item.Tx, op func(*item.Tx, *Result) error) (*Result, error) {
 	defer tx.Close()
 	result := &Result{}
@@ -118,11 +122,11 @@ func finish(tx *item.Tx, op func(*item.Tx, *Result) error) (*Result, error) {
 	if err := tx.Save(); err != nil {
 		return nil, err
 	}
-	result.Warnings = append(tx.Warnings, result.Warnings...)
+	result.Warnings = tx.Warnings
 	result.Status = statusOf(tx.Item, result.own...)
 	// Tests and reviews may run ahead of their phase, and what failed there is then the next thing to do.
-	if result.Code != CodeOK && len(result.Findings) == 0 && tx.Phase().Building() {
-		ahead := slices.DeleteFunc(gate.Judge(tx.Snapshot, phase.Review), func(f gate.Finding) bool { return f.Pending })
+	if result.Code != CodeOK && len(result.Findings) == 0 && tx.Snapshot().Phase().Building() {
+		ahead := slices.DeleteFunc(gate.Judge(tx.Snapshot(), phase.Review), func(f gate.Finding) bool { return f.Pending })
 		result.Status = statusOf(tx.Item, ahead...)
 	}
 	return result, nil
@@ -135,7 +139,7 @@ func (e *Engine) harnessAround() string {
 			return h.Profile().Name
 		}
 	}
-	if os.Getenv(childMarker) != "" {
+	if os.Getenv(testrun.ChildMarker) != "" {
 		return "a command that specgate ran"
 	}
 	return e.options.Agent
@@ -158,4 +162,8 @@ func (e *Engine) progress(format string, args ...any) {
 	if e.options.Progress != nil {
 		e.options.Progress(fmt.Sprintf(format, args...))
 	}
+}
+
+func (e *Engine) tester(it *item.Item) *testrun.Tester {
+	return testrun.For(it, e.options.Output, e.progress)
 }

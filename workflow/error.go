@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/specgate/specgate/workflow/internal/dispatch"
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
@@ -84,3 +85,11 @@ func publicError(err error) *Error {
 
 // ruleLedgerBroken names the finding for a ledger that cannot be folded.
 const ruleLedgerBroken = "ledger-broken"
+
+// harnessError is publicError where a harness may be at fault.
+func harnessError(err error) *Error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e
+	}
+	return publicError(dispatch.Refusal(err))
+}

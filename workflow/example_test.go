@@ -24,7 +24,7 @@ func Example() {
 		fmt.Printf("code %d, %s: %s\n", result.Code, result.Phase, result.Next.Command)
 	}
 
-	show(engine.New(ctx, workflow.NewRequest{ID: "readme", Title: "Add a README", Kind: "chore"}))
+	show(engine.New(ctx, workflow.NewRequest{ID: "readme", Title: "Add a README", Kind: workflow.KindChore}))
 	commitFile(dir, "README.md", "# Greeter\n")
 	show(engine.Advance(ctx, workflow.ItemRequest{}))
 	show(engine.Advance(ctx, workflow.ItemRequest{}))

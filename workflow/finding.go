@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 )
@@ -35,18 +36,18 @@ type FindingList struct {
 // Findings lists the findings of an item's reviews, oldest first.
 func (e *Engine) Findings(_ context.Context, req ItemRequest) (*FindingList, error) {
 	return view(e, req.Item, item.Options{}, func(it *item.Item) (*FindingList, error) {
-		list := &FindingList{Item: it.State.Item.ID, Findings: []ReviewFinding{}}
-		for _, f := range it.State.Findings {
-			list.Findings = append(list.Findings, publicReviewFinding(it, f))
+		list := &FindingList{Item: it.Snapshot.ID(), Findings: []ReviewFinding{}}
+		for _, f := range it.Snapshot.State.Findings {
+			list.Findings = append(list.Findings, publicReviewFinding(it.Snapshot, f))
 		}
 		return list, nil
 	})
 }
 
-func publicReviewFinding(it *item.Item, f *ledger.Finding) ReviewFinding {
+func publicReviewFinding(s *gate.Snapshot, f *ledger.Finding) ReviewFinding {
 	return ReviewFinding{
 		ID: f.ID, Severity: string(f.Severity), Path: f.Path, Line: f.Line, Summary: f.Summary, Reviewer: f.Reviewer,
-		Blocking: it.Blocks(f.Severity), Status: cmp.Or(string(f.Resolution), "open"), Reason: f.Reason,
+		Blocking: s.Blocks(f.Severity), Status: cmp.Or(string(f.Resolution), "open"), Reason: f.Reason,
 	}
 }
 
@@ -54,7 +55,7 @@ func publicReviewFinding(it *item.Item, f *ledger.Finding) ReviewFinding {
 type ResolveRequest struct {
 	Item    string
 	Finding string
-	// Resolution is "fix", "wontfix" or "clarify".
+	// Resolution is ResolutionFix, ResolutionWontfix or ResolutionClarify.
 	Resolution string
 	Reason     string
 }
@@ -66,22 +67,18 @@ func (e *Engine) Resolve(ctx context.Context, req ResolveRequest) (*Result, erro
 	if !slices.Contains([]ledger.Resolution{ledger.Fix, ledger.Wontfix, ledger.Clarify}, resolution) {
 		return nil, refuse(CodeUsage, "use fix, wontfix or clarify", "%q does not close a finding", req.Resolution)
 	}
-	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) error {
-		if err := requireOpen(tx.Item); err != nil {
-			return err
-		}
-		f := tx.State.Finding(strings.ToUpper(req.Finding))
+	return e.changeOpen(ctx, req.Item, func(tx *item.Tx, result *Result) error {
+		f := tx.State().Finding(strings.ToUpper(req.Finding))
 		if f == nil {
 			return refuse(CodeUsage, "`specgate finding list` shows them", "there is no finding %q", req.Finding)
 		}
-		reason, err := required(tx.Workspace, "--reason", req.Reason)
-		if err != nil {
+		if err := required(tx.Workspace, "--reason", &req.Reason); err != nil {
 			return err
 		}
-		tx.Record(ledger.Resolved{Finding: f.ID, Resolution: resolution, Reason: reason, Digests: tx.Digests})
+		tx.Record(ledger.Resolved{Finding: f.ID, Resolution: resolution, Reason: req.Reason, Digests: tx.Snapshot().Digests})
 		result.Message = fmt.Sprintf("%s is closed as %s", f.ID, resolution)
 		if f.Unchanged {
-			result.Warnings = append(result.Warnings, "nothing has changed since "+f.ID+" was raised, and the log says so; make the fix first, or use `finding clarify`")
+			tx.Warn("nothing has changed since " + f.ID + " was raised, and the log says so; make the fix first, or use `finding clarify`")
 		}
 		return nil
 	})

@@ -1,17 +1,17 @@
 package workflow
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
-	"sync"
+	"time"
 
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/dispatch"
+	"github.com/specgate/specgate/workflow/internal/doctor"
 	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/redact"
+	"github.com/specgate/specgate/workflow/internal/userconfig"
 )
 
 // HarnessList is every harness that the engine knows.
@@ -35,69 +35,26 @@ type HarnessStatus struct {
 	QualifiedBy   string `json:"qualifiedBy,omitempty"`
 }
 
-// located is the outcome of looking for one harness.
-type located struct {
-	dispatch.Installation
-	err error
-}
-
-// locateAll looks for the harnesses side by side, since some take seconds to print their version.
-func locateAll(ctx context.Context, d *dispatch.Dispatcher, names []string) ([]located, error) {
-	found := make([]located, len(names))
-	var looking sync.WaitGroup
-	for i, name := range names {
-		looking.Go(func() { found[i].Installation, found[i].err = d.Locate(ctx, name) })
-	}
-	looking.Wait()
-	return found, ctx.Err()
-}
-
-func (e *Engine) harnessNames() (names []string) {
-	for _, h := range e.harnesses {
-		names = append(names, h.Profile().Name)
-	}
-	return names
-}
-
-// withHarnesses runs op with the user's own config, and makes whatever it fails with an *Error.
-func withHarnesses[T any](e *Engine, op func(*dispatch.Dispatcher) (*T, error)) (*T, error) {
-	d, err := dispatch.New(e.harnesses)
-	if err != nil {
-		return nil, publicError(err)
-	}
-	result, err := op(d)
-	if err != nil {
-		return nil, harnessError(err)
-	}
-	return result, nil
-}
-
 // Harnesses lists the harnesses. Like every operation on them, it needs no repository.
 func (e *Engine) Harnesses(ctx context.Context) (*HarnessList, error) {
 	return withHarnesses(e, func(d *dispatch.Dispatcher) (*HarnessList, error) {
-		found, err := locateAll(ctx, d, e.harnessNames())
+		found, err := doctor.LocateAll(ctx, d, nil)
 		list := &HarnessList{}
 		for _, in := range found {
-			list.Harnesses = append(list.Harnesses, in.status())
+			s := HarnessStatus{
+				Name: in.Profile.Name, ProfileVersion: in.Profile.Version, Evidence: string(in.Profile.Grade),
+				Path: in.Path, Version: in.Version, Qualification: in.Standing(),
+			}
+			if in.Err != nil {
+				s.Problem = redact.Secrets(in.Err.Error())
+			}
+			if in.Qualified() {
+				s.QualifiedBy = in.Qualification.By
+			}
+			list.Harnesses = append(list.Harnesses, s)
 		}
 		return list, err
 	})
-}
-
-func (in located) status() HarnessStatus {
-	s := HarnessStatus{
-		Name: in.Profile.Name, ProfileVersion: in.Profile.Version, Evidence: string(in.Profile.Grade),
-		Path: in.Path, Version: in.Version, Qualification: "unqualified",
-	}
-	if in.err != nil {
-		s.Problem = withoutSecrets(in.err.Error())
-	}
-	if in.Qualified() {
-		s.Qualification, s.QualifiedBy = "qualified", in.Qualification.By
-	} else if in.Qualification.By != "" && in.Version != "" {
-		s.Qualification = "lapsed"
-	}
-	return s
 }
 
 // HarnessCheckRequest names the harnesses to check. With none, it is those that are installed.
@@ -108,62 +65,8 @@ type HarnessCheckRequest struct {
 // CheckHarnesses looks for each flag that an adapter can emit in its program's help. It calls no model.
 func (e *Engine) CheckHarnesses(ctx context.Context, req HarnessCheckRequest) (*Diagnosis, error) {
 	return withHarnesses(e, func(d *dispatch.Dispatcher) (*Diagnosis, error) {
-		names := req.Harnesses
-		if len(names) == 0 {
-			names = e.harnessNames()
-		}
-		found, err := locateAll(ctx, d, names)
-		if err != nil {
-			return nil, err
-		}
-		if len(req.Harnesses) == 0 {
-			found = slices.DeleteFunc(found, func(in located) bool { return in.absent(d) })
-		}
-		if len(found) == 0 {
-			return nil, refuse(CodeEnvironment, "`specgate doctor` says how to install one", "no harness is installed, so nothing was checked")
-		}
-		result := &Diagnosis{}
-		for _, in := range found {
-			if errors.Is(in.err, dispatch.ErrUnknownHarness) {
-				return nil, in.err
-			}
-			if count, err := in.checkFlags(ctx); err != nil {
-				result.fail(in.Profile.Name, err)
-			} else {
-				result.ok(in.Profile.Name, fmt.Sprintf("all %d flags are in the help of %s", count, in.Version))
-			}
-		}
-		return result, ctx.Err()
+		return diagnosis(doctor.CheckHarnesses(ctx, d, req.Harnesses))
 	})
-}
-
-// absent reports whether the harness is not installed, and the user has not said that it is.
-func (in located) absent(d *dispatch.Dispatcher) bool {
-	return errors.Is(in.err, dispatch.ErrNotInstalled) && d.User.Harnesses[in.Profile.Name].Path == ""
-}
-
-func (in located) checkFlags(ctx context.Context) (count int, err error) {
-	if in.err != nil {
-		return 0, in.broken(in.err)
-	}
-	emitted, missing, err := in.CheckFlags(ctx)
-	if err != nil {
-		return 0, in.broken(err)
-	}
-	if len(missing) > 0 {
-		err = refuse(CodeUnmet, fmt.Sprintf("install version %s, which the profile describes, or upgrade specgate", in.Profile.Version),
-			"the help of %s %s lacks %s", in.Profile.Program, in.Version, strings.Join(missing, ", "))
-	}
-	return len(emitted), err
-}
-
-// broken gives a next step to the failure of a program that is there.
-func (in located) broken(err error) *Error {
-	e := harnessError(err)
-	if e.Hint == "" && in.Path != "" {
-		e.Hint = "mend it, or install it again: " + strings.TrimPrefix(in.Profile.Install, "install ")
-	}
-	return e
 }
 
 // SmokeRequest asks for one live call. Model and Effort are left to the harness when empty.
@@ -175,34 +78,92 @@ type SmokeRequest struct {
 // and never qualifies the harness.
 func (e *Engine) Smoke(ctx context.Context, req SmokeRequest) (*Diagnosis, error) {
 	return withHarnesses(e, func(d *dispatch.Dispatcher) (*Diagnosis, error) {
-		agent := config.Agent{Harness: req.Harness, Model: req.Model, Effort: req.Effort}
-		in, err := d.LocateReadOnly(ctx, agent)
-		if err != nil {
+		return diagnosis(doctor.Smoke(ctx, d, config.Agent{Harness: req.Harness, Model: req.Model, Effort: req.Effort}, e.progress))
+	})
+}
+
+// withHarnesses runs op with the user's own config, and makes whatever it fails with an *Error.
+func withHarnesses[T any](e *Engine, op func(*dispatch.Dispatcher) (*T, error)) (result *T, err error) {
+	d, err := dispatch.New(e.harnesses)
+	if err == nil {
+		result, err = op(d)
+	}
+	if err != nil {
+		return nil, harnessError(err)
+	}
+	return result, nil
+}
+
+// Diagnosis is what was found on looking at the machine. Its Code is that of the first error.
+type Diagnosis struct {
+	Code         Code          `json:"code"`
+	Observations []Observation `json:"observations"`
+}
+
+// Observation is the state of one thing, with the fix if it needs one.
+type Observation struct {
+	Subject string `json:"subject"`
+	// Status is "ok", "note", "warning" or "error".
+	Status  string `json:"status"`
+	Message string `json:"message"`
+	Hint    string `json:"hint,omitempty"`
+}
+
+// Doctor looks at git, the config, each harness and each critic, and gives the fix for whatever is
+// wrong. It calls no model, runs no command from the repository and changes nothing.
+func (e *Engine) Doctor(ctx context.Context) (*Diagnosis, error) {
+	report := doctor.Examine(ctx, e.dir, e.harnesses)
+	return diagnosis(report, ctx.Err())
+}
+
+func diagnosis(report *doctor.Report, err error) (*Diagnosis, error) {
+	if err != nil {
+		return nil, harnessError(err)
+	}
+	d := &Diagnosis{Code: Code(report.Code)}
+	for _, o := range report.Observations {
+		d.Observations = append(d.Observations, Observation(o))
+	}
+	return d, nil
+}
+
+// QualifyRequest is a human's word that the installed version of a harness is fit to be a worker.
+type QualifyRequest struct {
+	Harness string
+	// By is the human's name.
+	By string
+}
+
+// Qualify records that word in the user's own config. It takes a confirmation at the terminal, is
+// refused inside a harness, and lapses when another version is installed.
+func (e *Engine) Qualify(ctx context.Context, req QualifyRequest) (*Setup, error) {
+	if harness := e.harnessAround(); harness != "" {
+		return nil, refuse(CodeHuman, "stop, and ask a human to run it in their own terminal", "only a human can qualify a harness, and this is running inside %s", harness)
+	}
+	by := strings.Join(strings.Fields(req.By), " ")
+	if !gate.Says(by) {
+		return nil, refuse(CodeUsage, `give it as --by "<your name>"`, "a qualification needs the name of the human who gives it")
+	}
+	return withHarnesses(e, func(d *dispatch.Dispatcher) (*Setup, error) {
+		var in doctor.Found
+		in.Installation, in.Err = d.Locate(ctx, req.Harness)
+		if _, err := in.CheckHelp(ctx); err != nil {
 			return nil, err
 		}
-		subject := req.Harness + " " + cmp.Or(in.Version, "of an unknown version")
-		if err := dispatch.Check(in.Harness, dispatch.Job{Agent: agent}); err != nil {
+		if e.options.Confirm == nil {
+			return nil, refuse(CodeHuman, "a human runs it in their own terminal", "to qualify a harness takes a confirmation typed at a terminal, and there is none here")
+		}
+		question := fmt.Sprintf("%s is version %s. Its profile describes %s, with evidence of the grade %q.\n"+
+			"A worker edits files and runs shell commands unattended, with your rights. Look at `specgate harness smoke %s` first.\n"+
+			"You are about to qualify this version as a worker, in the name of %s.",
+			in.Path, in.Version, in.Profile.Version, in.Profile.Grade, req.Harness, by)
+		if yes, err := e.options.Confirm(ctx, question); err != nil || !yes {
+			return nil, refuse(CodeHuman, "", "not confirmed, so nothing was recorded")
+		}
+		if err := userconfig.Qualify(req.Harness, userconfig.Qualification{Version: in.Version, By: by, On: time.Now().Format(time.DateOnly)}); err != nil {
 			return nil, err
 		}
-		e.progress("one live call to %s", subject)
-		run, err := in.Smoke(ctx, agent)
-		result := &Diagnosis{}
-		for i, arg := range run.Argv {
-			run.Argv[i] = gate.Quote(arg)
-		}
-		result.note(subject, "the command was "+strings.Join(run.Argv, " "), "")
-		for _, warning := range run.Warnings {
-			result.warn(subject, warning, "")
-		}
-		if err != nil {
-			result.fail(subject, harnessError(err))
-			return result, ctx.Err()
-		}
-		result.ok(subject, fmt.Sprintf("%s answered in %.1f s, with %d tokens in and %d out",
-			cmp.Or(run.Model, req.Model, "its default model"), run.Duration.Seconds(), run.InputTokens, run.OutputTokens))
-		if !in.Qualified() {
-			result.note(subject, "a smoke run is evidence only, and qualifies nothing", qualifyHint(req.Harness))
-		}
-		return result, nil
+		file, err := userconfig.Path()
+		return &Setup{Message: fmt.Sprintf("%s %s is qualified, by %s", req.Harness, in.Version, by), Files: []string{file}}, err
 	})
 }

@@ -7,9 +7,11 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/specgate/specgate/workflow/internal/agenthook"
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/repo"
+	"github.com/specgate/specgate/workflow/internal/testrun"
 )
 
 // HookEvent is a moment in an agent's run.
@@ -52,7 +54,7 @@ func (e *Engine) Hook(_ context.Context, req HookRequest) (result *HookResult, e
 		return e.beforeWrite(req), nil
 	case req.Event != HookStart && req.Event != HookStop:
 		return nil, refuse(CodeUsage, "use start, pre-write or stop", "there is no hook event %q", req.Event)
-	case os.Getenv(childMarker) != "":
+	case os.Getenv(testrun.ChildMarker) != "":
 		return &HookResult{}, nil
 	case req.Event == HookStart:
 		result, err = e.atStart(req)
@@ -90,11 +92,11 @@ const maxSendBacks = 3
 func atStop(it *item.Item, req HookRequest) (*HookResult, error) {
 	status := statusOf(it)
 	// In the middle of a merge or a rebase the engine records nothing, so the agent could not go on.
-	if it.Phase().Ended() || status.Next.Human || it.Asking() || it.Repo.Operation() != "" {
+	if it.Snapshot.Phase().Ended() || status.Next.Human || it.Snapshot.Asking() || it.Repo.Operation() != "" {
 		return &HookResult{}, nil
 	}
 	// An agent whose stops cannot be counted could be sent back for ever.
-	count, err := it.CountStop(req.Conversation, req.Continued, maxSendBacks)
+	count, err := agenthook.CountStop(it, req.Conversation, req.Continued, maxSendBacks)
 	if err != nil || count > maxSendBacks {
 		return &HookResult{}, err
 	}
@@ -110,13 +112,13 @@ func (e *Engine) beforeWrite(req HookRequest) *HookResult {
 			name = filepath.Join(e.dir, name)
 		}
 		message := ""
-		switch kind, owner := item.Classify(name); kind {
-		case item.LedgerFile:
+		switch kind, owner := agenthook.Classify(name); kind {
+		case agenthook.LedgerFile:
 			message = "is the item's ledger, which only specgate writes. `specgate next` names the command that records what you need."
-		case item.EvidenceFile:
+		case agenthook.EvidenceFile:
 			message = "is evidence, which only specgate writes. `specgate task done` and `specgate verify` record test runs."
-		case item.PolicyFile:
-			if underWay(owner, req.Item) {
+		case agenthook.PolicyFile:
+			if agenthook.UnderWay(owner, req.Item) {
 				message = "is specgate's policy, which judges the work item that is under way. Ask the user to make this change."
 			}
 		}
@@ -125,26 +127,4 @@ func (e *Engine) beforeWrite(req HookRequest) *HookResult {
 		}
 	}
 	return &HookResult{}
-}
-
-// underWay reports whether the checkout at root is known to have an item that has not ended. Without
-// one, a maintainer may have an agent edit the policy, or mend it.
-func underWay(root, id string) bool {
-	w, err := item.Open(root)
-	if err != nil {
-		return false
-	}
-	defer w.Close()
-	if resolved, _ := filepath.EvalSymlinks(root); resolved != w.Repo.Root() {
-		return false
-	}
-	if os.Getenv(childMarker) != "" {
-		return true
-	}
-	dir, err := w.Locate(id)
-	if err != nil {
-		return false
-	}
-	l, _, err := item.ReadLedger(w.FS, dir)
-	return err == nil && !l.State.Phase.Ended()
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/dispatch"
 	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/redact"
 	"github.com/specgate/specgate/workflow/internal/userconfig"
 )
 
@@ -92,6 +93,6 @@ func (e *Engine) checkModel(ctx context.Context, d *dispatch.Dispatcher, agent c
 	} else {
 		v, public.Cached, err = in.Probe(ctx, agent, refresh)
 	}
-	public.Verdict, public.Reason, public.CheckedAt = v.State, withoutSecrets(v.Reason), v.At.UTC().Truncate(time.Second)
+	public.Verdict, public.Reason, public.CheckedAt = v.State, redact.Secrets(v.Reason), v.At.UTC().Truncate(time.Second)
 	return public, err
 }

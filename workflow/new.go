@@ -24,7 +24,7 @@ import (
 type NewRequest struct {
 	ID    string
 	Title string
-	// Kind is "feature" (the default), "bugfix" or "chore".
+	// Kind is KindFeature (the default), KindBugfix or KindChore.
 	Kind string
 	// Tasks is "list" (the default) for tasks.md, or "files" for one file a task.
 	Tasks  string
@@ -51,7 +51,7 @@ func (e *Engine) New(ctx context.Context, req NewRequest) (*Result, error) {
 				return err
 			}
 			result.Message = fmt.Sprintf("Started %s in %s", req.ID, dir)
-			if branch := tx.State.Item.Branch; branch != "" {
+			if branch := tx.State().Item.Branch; branch != "" {
 				result.Message += ", on branch " + branch
 			}
 			return tx.SaveAndCommit(ctx, "start "+req.ID)
@@ -70,13 +70,10 @@ func describe(w *item.Workspace, req NewRequest) (created ledger.Created, err er
 	if !slices.Contains([]string{"", "list", "files"}, req.Tasks) {
 		return created, refuse(CodeUsage, "use list or files", "%q is not a form of task list", req.Tasks)
 	}
-	if created.Title, err = optional(w, "--title", strings.Join(strings.Fields(req.Title), " ")); err == nil && created.Title == "" {
-		err = refuse(CodeUsage, "say in a few words what the item is for", "--title is missing")
+	if created.Title, created.Ticket = strings.Join(strings.Fields(req.Title), " "), req.Ticket; created.Title == "" {
+		return created, refuse(CodeUsage, "say in a few words what the item is for", "--title is missing")
 	}
-	if err != nil {
-		return created, err
-	}
-	if created.Ticket, err = optional(w, "--ticket", req.Ticket); err != nil {
+	if err := cmp.Or(optional(w, "--title", &created.Title), optional(w, "--ticket", &created.Ticket)); err != nil {
 		return created, err
 	}
 	if req.Base == "" {
@@ -173,7 +170,7 @@ func (e *Engine) start(ctx context.Context, w *item.Workspace, dir string, creat
 	if err != nil {
 		return nil, err
 	}
-	if tx.Warnings = warnings; tx.Base.MergeBase != head.Commit && tx.HasChange() && created.Branch != head.Branch {
+	if tx.Warnings = warnings; tx.Item.Base.MergeBase != head.Commit && tx.Snapshot().HasChange() && created.Branch != head.Branch {
 		tx.Warnings = append(tx.Warnings, fmt.Sprintf("the commits that %s has beyond %s count as this item's change; to stack on them, select with --base %s",
 			cmp.Or(head.Branch, "HEAD"), created.Base, gate.Quote(cmp.Or(head.Branch, head.Commit))))
 	}

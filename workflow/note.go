@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/specgate/specgate/workflow/internal/item"
@@ -18,21 +19,10 @@ type NoteRequest struct {
 
 // Note adds a progress entry to the log, labelled as the author's word.
 func (e *Engine) Note(ctx context.Context, req NoteRequest) (*Result, error) {
-	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) (err error) {
-		if err := requireOpen(tx.Item); err != nil {
-			return err
-		}
-		var note ledger.Noted
-		if note.Title, err = required(tx.Workspace, "the note's title", req.Title); err != nil {
-			return err
-		}
-		if note.Did, err = optional(tx.Workspace, "--did", req.Did); err != nil {
-			return err
-		}
-		if note.Next, err = optional(tx.Workspace, "--next", req.Next); err != nil {
-			return err
-		}
-		if note.Blockers, err = optional(tx.Workspace, "--blockers", req.Blockers); err != nil {
+	return e.changeOpen(ctx, req.Item, func(tx *item.Tx, result *Result) error {
+		w, note := tx.Workspace, ledger.Noted{Title: req.Title, Did: req.Did, Next: req.Next, Blockers: req.Blockers}
+		if err := cmp.Or(required(w, "the note's title", &note.Title), optional(w, "--did", &note.Did),
+			optional(w, "--next", &note.Next), optional(w, "--blockers", &note.Blockers)); err != nil {
 			return err
 		}
 		tx.Record(note)
@@ -50,15 +40,11 @@ type DocsRequest struct {
 
 // Docs records the author's account of the documentation, in place of any earlier one.
 func (e *Engine) Docs(ctx context.Context, req DocsRequest) (*Result, error) {
-	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) error {
-		if err := requireOpen(tx.Item); err != nil {
+	return e.changeOpen(ctx, req.Item, func(tx *item.Tx, result *Result) error {
+		if err := required(tx.Workspace, "--changed", &req.Changed); err != nil {
 			return err
 		}
-		changed, err := required(tx.Workspace, "--changed", req.Changed)
-		if err != nil {
-			return err
-		}
-		tx.Record(ledger.DocsNoted{Changed: changed})
+		tx.Record(ledger.DocsNoted{Changed: req.Changed})
 		result.Message = "Recorded the documentation"
 		return nil
 	})

@@ -44,7 +44,7 @@ func (e *Engine) Report(ctx context.Context, req ReportRequest) (*Report, error)
 	}
 	top, _ := specfolder.Top(dir)
 	r := &Report{Project: filepath.Base(top)}
-	r.Items, err = eachFolder(ctx, e, req.Paths, func(f specfolder.Folder, total int) Dossier {
+	r.Items, err = specfolder.Each(ctx, e.dir, req.Paths, func(f specfolder.Folder, total int) Dossier {
 		return dossierOf(f, min(outputBudget/total, itemBudget))
 	})
 	if err != nil {

@@ -1,7 +1,11 @@
 package workflow
 
 import (
+	"path"
+	"strings"
+
 	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/ledger"
 )
 
 // Level says whether a finding fails a check.
@@ -60,10 +64,23 @@ type TestRun struct {
 func publicFindings(findings []gate.Finding) []Finding {
 	public := make([]Finding, len(findings))
 	for i, f := range findings {
-		public[i] = Finding{Rule: f.Rule, Path: f.Path, Line: max(f.Line, 1), Column: max(f.Column, 1), Message: f.Message, Hint: f.Hint, Level: LevelError}
+		public[i] = Finding{Rule: f.Rule, Path: f.Path, Line: max(f.Line, 1), Column: max(f.Column, 1), Message: f.Message, Hint: f.Remedy.Hint(), Level: LevelError}
 		if f.Pending {
 			public[i].Level = LevelNote
+		} else if f.Warning {
+			public[i].Level = LevelWarning
 		}
 	}
 	return public
+}
+
+// addRuns reports runs of the item in dir.
+func (r *Result) addRuns(dir string, runs ...ledger.Run) {
+	for _, run := range runs {
+		file, _, _ := strings.Cut(run.Link, "#")
+		r.Runs = append(r.Runs, TestRun{
+			Name: run.Name, Command: run.Command, Outcome: string(run.Outcome), Seconds: float64(run.Millis) / 1000,
+			Passed: run.Passed, Failed: run.Failed, Skipped: run.Skipped, Evidence: path.Join(dir, file), Output: run.Tail,
+		})
+	}
 }

@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/dispatch"
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/lifecycle"
 	"github.com/specgate/specgate/workflow/internal/md"
 	"github.com/specgate/specgate/workflow/internal/phase"
 	"github.com/specgate/specgate/workflow/internal/review"
@@ -62,20 +63,19 @@ func (e *Engine) Review(ctx context.Context, req ReviewRequest) (*Result, error)
 		return nil, refuse(CodeUsage, "run it with no flag", "a %s review is run by the engine, and cannot be reported", kind)
 	}
 	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) error {
-		if err := mayReview(tx.Item, kind); err != nil {
+		if err := mayReview(tx.Snapshot(), kind); err != nil {
 			return err
 		}
-		round := ledger.Reviewed{Kind: kind, Digests: tx.Digests, BlockAt: ledger.Severity(tx.Policy.Reviews.BlockAt)}
-		if !own && !reflect.DeepEqual(tx.Local.Reviews.Critics, tx.Policy.Reviews.Critics) {
-			result.Warnings = append(result.Warnings, "the critics in force are the base branch's, and differ from those in this checkout's "+config.Path)
+		round := review.NewRound(tx.Snapshot(), kind)
+		if !own && !reflect.DeepEqual(tx.Workspace.Local.Reviews.Critics, tx.Snapshot().Policy.Reviews.Critics) {
+			tx.Warn("the critics in force are the base branch's, and differ from those in this checkout's " + config.Path)
 		}
-		var answers []review.Report
 		var err error
-		switch critics := tx.Critics(kind); {
+		switch critics := tx.Snapshot().Critics(kind); {
 		case own:
-			answers, err = e.ownReport(tx, &round, req)
+			err = ownReport(tx, round, req)
 		case kind != ledger.SelfReview && len(critics) > 0:
-			answers, err = e.askCritics(ctx, tx, &round, critics, result)
+			err = round.Ask(ctx, tx, review.PanelFor(tx.Item, e.harnesses, e.progress))
 		case kind == ledger.CriticReview:
 			result.Message = "No critic is configured, and the log says so"
 			return nil
@@ -85,26 +85,27 @@ func (e *Engine) Review(ctx context.Context, req ReviewRequest) (*Result, error)
 			err = refuse(CodeUsage, fmt.Sprintf("review your diff, then run `specgate review %s --none`, or `--findings FILE`", kind), "the %s is yours to give here", kind.Noun())
 		}
 		if err == nil {
-			recordRound(tx, round, answers, result)
+			round.Record(tx)
+			reportRound(tx, round, result)
 		}
 		return err
 	})
 }
 
-func mayReview(it *item.Item, kind ledger.ReviewKind) error {
-	if err := requireOpen(it); err != nil {
+func mayReview(s *gate.Snapshot, kind ledger.ReviewKind) error {
+	if err := lifecycle.RequireOpen(s); err != nil {
 		return err
 	}
-	if f := it.Escalated(); f != nil {
+	if f := s.Escalated(); f != nil {
 		return unmet([]gate.Finding{*f}, "no further round is run until a human has looked")
 	}
 	if kind != ledger.DesignReview {
-		return requireBuilding(it, "a review")
+		return requireBuilding(s, "a review")
 	}
-	if !it.Route.Takes(phase.Design) || it.Route.Before(it.Phase(), phase.Design) {
-		return refuse(CodeUnmet, "run `specgate next`", "there is no design to review in %s", it.Phase())
+	if !s.Route.Takes(phase.Design) || s.Route.Before(s.Phase(), phase.Design) {
+		return refuse(CodeUnmet, "run `specgate next`", "there is no design to review in %s", s.Phase())
 	}
-	findings := slices.DeleteFunc(gate.Judge(it.Snapshot, phase.Design), func(f gate.Finding) bool {
+	findings := slices.DeleteFunc(gate.Judge(s, phase.Design), func(f gate.Finding) bool {
 		return f.Human || f.Rule == gate.RuleCustomGate || f.Rule == gate.RuleDesignReview || f.Rule == gate.RuleFindingOpen
 	})
 	if len(findings) > 0 {
@@ -113,55 +114,37 @@ func mayReview(it *item.Item, kind ledger.ReviewKind) error {
 	return nil
 }
 
-func (e *Engine) ownReport(tx *item.Tx, round *ledger.Reviewed, req ReviewRequest) (answers []review.Report, err error) {
+func ownReport(tx *item.Tx, round *review.Round, req ReviewRequest) (err error) {
 	var findings []review.Finding
 	if !req.None {
 		if findings, err = review.ParseVerdict(string(req.Verdict)); err != nil {
-			return nil, refuse(CodeUsage, `write it as {"findings":[{"severity":"major","path":"a.go","line":1,"summary":"..."}]}`, "the findings cannot be read: %v", err)
+			return refuse(CodeUsage, `write it as {"findings":[{"severity":"major","path":"a.go","line":1,"summary":"..."}]}`, "the findings cannot be read: %v", err)
 		}
 	}
-	round.Reports = []ledger.Report{{Reviewer: e.actor(tx.Workspace)(), Reported: true, Findings: raised(tx.Item, findings)}}
-	return []review.Report{{}}, nil
+	round.Own(tx, findings)
+	return nil
 }
 
-func raised(it *item.Item, findings []review.Finding) []ledger.Raised {
-	var all []ledger.Raised
-	for _, f := range findings {
-		all = append(all, ledger.Raised{Severity: ledger.Severity(f.Severity), Path: storedText(it, f.Path), Line: f.Line, Summary: storedText(it, f.Summary)})
+func reportRound(tx *item.Tx, r *review.Round, result *Result) {
+	round := r.Event
+	for _, file := range r.Changed {
+		f := gate.ChangedByRun(file, gate.OpCritics.Of(string(round.Kind)))
+		f.Remedy.Before = "see what changed in " + gate.Quote(file) + " and undo it unless it is your own edit; " +
+			"if a critic has to write it, ignore it or list it under `artifacts`; then run "
+		result.own = append(result.own, f)
 	}
-	return all
-}
-
-// storedText is a reviewer's text as the ledger keeps it. The evidence file has the rest of a long one.
-func storedText(it *item.Item, text string) string {
-	const limit = 2000
-	if text = it.Redactor().String(text); len(text) > limit {
-		return strings.ToValidUTF8(text[:limit], "") + "…"
-	}
-	return text
-}
-
-func recordRound(tx *item.Tx, round ledger.Reviewed, answers []review.Report, result *Result) {
-	tx.Number(&round)
-	about := fmt.Sprintf("Of spec %s and change %s.", ledger.Short(round.Digests.Spec), ledger.Short(round.Digests.Change))
-	transcript := tx.Transcript(string(round.Kind), "A "+round.Kind.Noun(), about)
-	for i, report := range round.Reports {
-		round.Reports[i].Link = transcript.Report(report, tx.Redactor().String(answers[i].Output))
-	}
-	round.Evidence = tx.Attach(transcript)
-	tx.Record(round)
 
 	blocking, counted, missing := 0, 0, CodeOK
-	for i, report := range round.Reports {
-		public, open := publicReview(tx.Item, report)
+	for _, report := range round.Reports {
+		public, open := publicReview(tx.Snapshot(), report)
 		result.Reviews, blocking = append(result.Reviews, public), blocking+open
 		for _, warning := range report.Warnings {
-			result.Warnings = append(result.Warnings, report.Critic+": "+warning)
+			tx.Warn(report.Critic + ": " + warning)
 		}
 		if report.Unavailable == "" {
 			counted++
-		} else if !report.Optional && !tx.Waived(ledger.CriticSubject(round.Kind, report.Critic)) {
-			missing = max(missing, codeOfDispatch(answers[i].Cause))
+		} else if !report.Optional && !tx.Snapshot().Waived(ledger.CriticSubject(round.Kind, report.Critic)) {
+			missing = max(missing, Code(dispatch.CodeOf(r.Cause(report.Critic))))
 		}
 	}
 	switch {
@@ -180,14 +163,14 @@ func recordRound(tx *item.Tx, round ledger.Reviewed, answers []review.Report, re
 	}
 }
 
-func publicReview(it *item.Item, report ledger.Report) (public Review, blocking int) {
+func publicReview(s *gate.Snapshot, report ledger.Report) (public Review, blocking int) {
 	public = Review{
 		Critic: report.Critic, Reviewer: report.Reviewer, Outcome: "converged", Reason: report.Unavailable, Findings: []ReviewFinding{},
 		RequestedModel: report.Requested, Model: report.Model, Resolution: report.Resolution, Unqualified: report.Unqualified,
 		InputTokens: report.InputTokens, OutputTokens: report.OutputTokens, CostUSD: report.CostUSD, Seconds: float64(report.Millis) / 1000,
 	}
 	for _, r := range report.Findings {
-		f := publicReviewFinding(it, it.State.Finding(r.ID))
+		f := publicReviewFinding(s, s.State.Finding(r.ID))
 		if public.Findings = append(public.Findings, f); f.Blocking && f.Status == "open" {
 			blocking++
 		}

@@ -1,9 +1,11 @@
 package workflow
 
 import (
+	"github.com/specgate/specgate/workflow/internal/doctemplate"
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/lint"
+	"github.com/specgate/specgate/workflow/internal/prcheck"
 )
 
 // Rule describes the findings that carry its name.
@@ -47,11 +49,10 @@ func Rules() []Rule {
 	addLint("Structure", lint.Rules)
 	addLint("Foreign folders", lint.ForeignRules)
 	add("Gates", gate.Rules()...)
-	add("Pull requests", item.ProposalRules...)
-	add("Pull requests", reviewIgnored)
+	add("Pull requests", prcheck.Rules...)
 	add("The engine's files", item.IntegrityRules...)
 	add("The engine's files",
 		gate.Rule{Name: ruleLedgerBroken, Doc: "The ledger is there, is one unbroken chain, and has every event that was committed."},
-		gate.Rule{Name: ruleTemplate, Doc: "A repository's own template has what its gate needs."})
+		gate.Rule{Name: doctemplate.Rule, Doc: "A repository's own template has what its gate needs."})
 	return rules
 }

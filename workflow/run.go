@@ -16,8 +16,10 @@ import (
 	"github.com/specgate/specgate/workflow/internal/foreman"
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/lifecycle"
 	"github.com/specgate/specgate/workflow/internal/phase"
 	"github.com/specgate/specgate/workflow/internal/refusal"
+	"github.com/specgate/specgate/workflow/internal/testrun"
 )
 
 // defaultJobs is how many tasks run at once unless the request says.
@@ -39,7 +41,7 @@ func (e *Engine) Run(ctx context.Context, req RunRequest) (*RunResult, error) {
 	switch {
 	case req.Jobs < 0:
 		return nil, refuse(CodeUsage, "give 1 or more", "%d is no number of jobs", req.Jobs)
-	case os.Getenv(childMarker) != "":
+	case os.Getenv(testrun.ChildMarker) != "":
 		return nil, refuse(CodeUsage, "do the work that you were given", "a worker, a critic or a test cannot start a run")
 	}
 	return inWorkspace(e, func(w *item.Workspace) (*RunResult, error) {
@@ -56,7 +58,7 @@ func (e *Engine) Run(ctx context.Context, req RunRequest) (*RunResult, error) {
 		if err != nil {
 			return nil, err
 		}
-		if it.Phase().Ended() {
+		if it.Snapshot.Phase().Ended() {
 			return e.runEnded(ctx, it)
 		}
 		plan, err := e.planRun(ctx, it, req)
@@ -64,17 +66,17 @@ func (e *Engine) Run(ctx context.Context, req RunRequest) (*RunResult, error) {
 			return nil, err
 		}
 		crew := newCrew(e, it, plan)
-		if len(it.Uncommitted) > 0 {
-			crew.warn("workers do not see your uncommitted work, and the run will stop for it before verification: " + gate.List(it.Uncommitted))
+		if len(it.Snapshot.Uncommitted) > 0 {
+			crew.warn("workers do not see your uncommitted work, and the run will stop for it before verification: " + gate.List(it.Snapshot.Uncommitted))
 		}
-		plan.Operations = crew.operations()
+		plan.Engine, plan.Progress, plan.Warn = crew, crew.engine.progress, crew.warn
 		cost, err := foreman.Run(ctx, plan)
 		stop, _ := errors.AsType[*refusal.Error](err)
 		if err != nil && !errors.Is(err, foreman.ErrStopped) {
 			return nil, runError(ctx, err)
 		}
 		return view(e, dir, item.Options{}, func(now *item.Item) (*RunResult, error) {
-			result := runResult(now, len(it.State.Attempts), stop)
+			result := runResult(now, len(it.Snapshot.State.Attempts), stop)
 			// Unrounded, three tenths add up to 0.30000000000000004.
 			result.CostUSD, result.Warnings = math.Round(cost*1e9)/1e9, crew.warnings
 			return result, nil
@@ -84,8 +86,8 @@ func (e *Engine) Run(ctx context.Context, req RunRequest) (*RunResult, error) {
 
 // runEnded commits what a crash may have left of an item's last advance.
 func (e *Engine) runEnded(ctx context.Context, it *item.Item) (*RunResult, error) {
-	if it.Phase() == phase.Abandoned {
-		return nil, requireOpen(it)
+	if it.Snapshot.Phase() == phase.Abandoned {
+		return nil, lifecycle.RequireOpen(it.Snapshot)
 	}
 	result, err := e.Advance(ctx, ItemRequest{Item: it.Dir})
 	if err != nil {
@@ -96,16 +98,17 @@ func (e *Engine) runEnded(ctx context.Context, it *item.Item) (*RunResult, error
 
 // planRun refuses, before anything is changed, a run that could not get anywhere.
 func (e *Engine) planRun(ctx context.Context, it *item.Item, req RunRequest) (foreman.Plan, error) {
+	s := it.Snapshot
 	plan := foreman.Plan{
-		Root: it.Repo.Root(), Dir: it.Dir, Branch: it.Head.Branch, Actor: e.actor(it.Workspace)(), Policy: it.Policy.Run,
-		Until: cmp.Or(phase.Name(req.Until), phase.Complete), Jobs: cmp.Or(req.Jobs, defaultJobs), Env: workerEnv(it),
+		Root: it.Repo.Root(), Dir: it.Dir, Branch: it.Head.Branch, Actor: e.actor(it.Workspace)(), Policy: s.Policy.Run,
+		Until: cmp.Or(phase.Name(req.Until), phase.Complete), Jobs: cmp.Or(req.Jobs, defaultJobs), Env: workerEnv(s),
 	}
 	switch {
-	case it.Route.Plan.Index(plan.Until) < 0:
-		return plan, refuse(CodeUsage, "its phases are "+strings.Join(it.Route.Plan.Names(func(phase.Phase) bool { return true }), ", "), "%s has no phase %q", it.State.Item.ID, req.Until)
+	case s.Route.Plan.Index(plan.Until) < 0:
+		return plan, refuse(CodeUsage, "its phases are "+strings.Join(s.Route.Plan.Names(func(phase.Phase) bool { return true }), ", "), "%s has no phase %q", s.ID(), req.Until)
 	case plan.Policy.Worker.Harness == "":
 		return plan, refuse(CodeUsage, "put `run: {worker: {harness: claude}}` in "+config.Path+", and commit that on "+it.Base.Ref, "the base branch's policy names no worker")
-	case !it.Commits(it.Policy):
+	case !it.Workspace.Commits(s.Policy):
 		return plan, refuse(CodeUsage, "set git.commit to auto in "+config.Path, "a run has to commit, and the policy says never")
 	case plan.Branch == "":
 		return plan, refuse(CodeUsage, "switch to the item's branch", "a run has to commit, and HEAD is detached")
@@ -128,8 +131,8 @@ func (e *Engine) planRun(ctx context.Context, it *item.Item, req RunRequest) (fo
 }
 
 // workerEnv marks a worker as no human, and lets it find this program by name.
-func workerEnv(it *item.Item) []string {
-	env := []string{childMarker + "=" + it.State.Item.ID}
+func workerEnv(s *gate.Snapshot) []string {
+	env := []string{testrun.ChildMarker + "=" + s.ID()}
 	self, err := os.Executable()
 	if _, missing := exec.LookPath("specgate"); missing != nil && err == nil {
 		env = append(env, fmt.Sprintf("PATH=%s%c%s", os.Getenv("PATH"), os.PathListSeparator, filepath.Dir(self)))
@@ -140,12 +143,6 @@ func workerEnv(it *item.Item) []string {
 func runError(ctx context.Context, err error) *Error {
 	if ctx.Err() != nil {
 		return &Error{Code: CodeEnvironment, Message: "interrupted; the work that was finished is kept", Hint: "`specgate run` goes on from there", cause: ctx.Err()}
-	}
-	if known, ok := errors.AsType[*Error](err); ok {
-		return known
-	}
-	if public := publicError(err); len(public.Findings) > 0 {
-		return public
 	}
 	return harnessError(err)
 }

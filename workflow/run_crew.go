@@ -2,6 +2,10 @@ package workflow
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
 	"slices"
 	"sync"
 
@@ -13,7 +17,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/phase"
 )
 
-// crew lends the engine's operations to a run.
+// crew is the foreman.Engine of a run.
 type crew struct {
 	// engine acts for the user, and author for the worker. Neither streams the output of tests, which
 	// would run together; the evidence has it.
@@ -29,7 +33,7 @@ type crew struct {
 
 func newCrew(e *Engine, it *item.Item, plan foreman.Plan) *crew {
 	c := &crew{engine: *e, dir: plan.Dir, until: plan.Until}
-	c.needsCritics = slices.ContainsFunc(it.Critics(ledger.SecurityReview), func(critic config.Critic) bool { return !critic.Optional })
+	c.needsCritics = slices.ContainsFunc(it.Snapshot.Critics(ledger.SecurityReview), func(critic config.Critic) bool { return !critic.Optional })
 	c.engine.options = Options{Agent: e.options.Agent, Progress: func(message string) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
@@ -48,19 +52,12 @@ func (c *crew) warn(warning string) {
 	}
 }
 
-func (c *crew) operations() foreman.Operations {
-	e := &c.engine
-	return foreman.Operations{
-		Advance: func(ctx context.Context) error { return c.tell(e.advanceTo(ctx, c.dir, c.until)) },
-		Verify: func(ctx context.Context) error {
-			return c.tell(e.Verify(ctx, VerifyRequest{Item: c.dir, Prove: true}))
-		},
-		Test: func(ctx context.Context, it *item.Item, dir string, test gate.Row) (ledger.Run, string, error) {
-			x, err := e.execute(ctx, it, dir, job{test.ID, test.Command, it.Policy.Tests.Timeout})
-			return x.Run, x.output, err
-		},
-		Review: c.review, Declare: c.declare, SetUp: e.setUp, Guidance: guidance, Progress: e.progress, Warn: c.warn,
-	}
+func (c *crew) Advance(ctx context.Context) error {
+	return c.tell(c.engine.advanceTo(ctx, c.dir, c.until))
+}
+
+func (c *crew) Verify(ctx context.Context) error {
+	return c.tell(c.engine.Verify(ctx, VerifyRequest{Item: c.dir, Prove: true}))
 }
 
 // tell passes on how an operation went. What follows from that is for the gates to say.
@@ -75,7 +72,7 @@ func (c *crew) tell(result *Result, err error) error {
 	return nil
 }
 
-func (c *crew) review(ctx context.Context, kind ledger.ReviewKind) (cost float64, err error) {
+func (c *crew) Review(ctx context.Context, kind ledger.ReviewKind) (cost float64, err error) {
 	result, err := c.engine.Review(ctx, ReviewRequest{Item: c.dir, Kind: string(kind)})
 	if err := c.tell(result, err); err != nil {
 		return 0, err
@@ -91,4 +88,94 @@ func (c *crew) review(ctx context.Context, kind ledger.ReviewKind) (cost float64
 		return cost, refuse(result.Code, "mend that (see `specgate doctor`), then run `specgate run`", "%s", unavailable)
 	}
 	return cost, nil
+}
+
+// Declare makes a worker's statement again, through the command that it came from, so that it meets
+// the same checks. One that was about other code than is here now is not made.
+func (c *crew) Declare(ctx context.Context, now ledger.Digests, statement ledger.Payload) (why string, err error) {
+	e := &c.author
+	var result *Result
+	switch s := statement.(type) {
+	case *ledger.Noted:
+		result, err = e.Note(ctx, NoteRequest{Item: c.dir, Title: s.Title, Did: s.Did, Next: s.Next, Blockers: s.Blockers})
+	case *ledger.Selected:
+		result, err = e.Select(ctx, selectRequest(c.dir, s))
+	case *ledger.DocsNoted:
+		result, err = e.Docs(ctx, DocsRequest{Item: c.dir, Changed: s.Changed})
+	case *ledger.CapabilityNoted:
+		if s.Name == "" {
+			result, err = e.CapabilityNone(ctx, CapabilityNoneRequest{Item: c.dir, Reason: s.Text})
+		} else { // a new doc has been merged by now
+			result, err = e.UpdateCapability(ctx, CapabilityRequest{Item: c.dir, Name: s.Name, Changed: s.Text})
+		}
+	case *ledger.Decided:
+		result, err = c.noteDecision(ctx, s)
+	case *ledger.Resolved:
+		result, err = e.Resolve(ctx, ResolveRequest{Item: c.dir, Finding: s.Finding, Resolution: string(s.Resolution), Reason: s.Reason})
+	case *ledger.Reviewed:
+		if s.Digests.Spec != now.Spec || s.Digests.Change != now.Change {
+			return fmt.Sprintf("a %s review came before the last edit", s.Kind), nil
+		}
+		result, err = e.Review(ctx, ReviewRequest{Item: c.dir, Kind: string(s.Kind), Verdict: verdictOf(s.Reports[0])})
+	case *ledger.Verified:
+		if s.Code != now.Code {
+			return "a manual test came before the last edit", nil
+		}
+		req := VerifyRequest{Item: c.dir, Prove: true, Reports: map[string]string{}}
+		for _, account := range s.Reports {
+			req.Reports[account.Row] = account.Text
+		}
+		result, err = e.Verify(ctx, req)
+	default:
+		return "", fmt.Errorf("no operation makes a worker's %s event again", ledger.TypeOf(statement))
+	}
+	if refused, ok := errors.AsType[*Error](err); ok && refused.Code != CodeEnvironment {
+		return refused.Message, nil
+	}
+	return "", c.tell(result, err)
+}
+
+// noteDecision gives the item a decision record that a worker wrote, and that has been merged.
+func (c *crew) noteDecision(ctx context.Context, s *ledger.Decided) (*Result, error) {
+	return c.author.change(ctx, c.dir, item.Options{}, func(tx *item.Tx, result *Result) error {
+		merged := func(file string) bool {
+			return path.Dir(file) == tx.Snapshot().Policy.Decisions && slices.ContainsFunc(tx.Snapshot().Change, func(f gate.ChangedFile) bool { return f.Path == file })
+		}
+		if !merged(s.Path) || s.Index != "" && !merged(s.Index) {
+			return refuse(CodeUnmet, "", "%s is no decision record of this branch", s.Path)
+		}
+		err := required(tx.Workspace, "the decision's title", &s.Title)
+		if err == nil {
+			tx.Record(ledger.Decided{Path: s.Path, Title: s.Title, Index: s.Index})
+			result.Message = "Recorded the decision " + s.Path
+		}
+		return err
+	})
+}
+
+// selectRequest leaves the base out: what the change is measured from is not a worker's to choose.
+func selectRequest(dir string, s *ledger.Selected) SelectRequest {
+	req := SelectRequest{Item: dir, Tier: s.Tier, Reason: s.Reason, Skip: map[string]string{}}
+	for _, skip := range s.Skips {
+		req.Skip[string(skip.Phase)] = skip.Reason
+	}
+	for _, name := range s.With {
+		req.With = append(req.With, string(name))
+	}
+	return req
+}
+
+func verdictOf(report ledger.Report) []byte {
+	type finding struct {
+		Severity ledger.Severity `json:"severity"`
+		Path     string          `json:"path"`
+		Line     int             `json:"line"`
+		Summary  string          `json:"summary"`
+	}
+	findings := []finding{}
+	for _, f := range report.Findings {
+		findings = append(findings, finding{f.Severity, f.Path, f.Line, f.Summary})
+	}
+	text, _ := json.Marshal(map[string][]finding{"findings": findings}) // text and numbers always encode
+	return text
 }

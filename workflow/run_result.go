@@ -40,16 +40,17 @@ type Attempt struct {
 
 // runResult reports the attempts after the earlier ones. stop is nil if the run reached its goal.
 func runResult(it *item.Item, earlier int, stop *refusal.Error) *RunResult {
+	s := it.Snapshot
 	result := &RunResult{Attempts: []Attempt{}}
-	for _, a := range it.State.Attempts[min(earlier, len(it.State.Attempts)):] {
+	for _, a := range s.State.Attempts[min(earlier, len(s.State.Attempts)):] {
 		result.Attempts = append(result.Attempts, publicAttempt(a))
 	}
 	result.Status = statusOf(it)
 	switch {
-	case stop == nil && it.Phase() == phase.Complete:
-		result.Message = it.State.Item.ID + " is complete"
+	case stop == nil && s.Phase() == phase.Complete:
+		result.Message = s.ID() + " is complete"
 	case stop == nil:
-		result.Message = fmt.Sprintf("%s has reached %s", it.State.Item.ID, it.Phase())
+		result.Message = fmt.Sprintf("%s has reached %s", s.ID(), s.Phase())
 	case stop.Code != refusal.Human:
 		result.Code, result.Message = CodeUnmet, "Stopped: "+stop.Message
 	default:

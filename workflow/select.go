@@ -11,6 +11,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/lifecycle"
 	"github.com/specgate/specgate/workflow/internal/phase"
 )
 
@@ -34,15 +35,15 @@ func (e *Engine) Select(ctx context.Context, req SelectRequest) (*Result, error)
 		return nil, refuse(CodeUsage, "choose one from 1 to 5", "there is no tier %d", req.Tier)
 	}
 	return e.change(ctx, req.Item, item.Options{Base: req.Base}, func(tx *item.Tx, result *Result) error {
-		if err := requireOpen(tx.Item); err != nil {
+		if err := lifecycle.RequireOpen(tx.Snapshot()); err != nil {
 			return err
 		}
 		selected, err := selection(tx.Item, req)
 		if err != nil {
 			return err
 		}
-		if selected.Tier < tx.SelectedTier() && !tx.MayLowerTier() {
-			return refuse(CodeHuman, "a human runs `specgate waive tier --reason \"<why>\"`; then select again", "tier %d was selected, and only a human can lower it", tx.SelectedTier())
+		if selected.Tier < tx.Snapshot().SelectedTier() && !tx.Snapshot().MayLowerTier() {
+			return refuse(CodeHuman, "a human runs `specgate waive tier --reason \"<why>\"`; then select again", "tier %d was selected, and only a human can lower it", tx.Snapshot().SelectedTier())
 		}
 		tx.Record(selected)
 		result.Message = fmt.Sprintf("Selected tier %d", selected.Tier)
@@ -52,9 +53,10 @@ func (e *Engine) Select(ctx context.Context, req SelectRequest) (*Result, error)
 }
 
 func selection(it *item.Item, req SelectRequest) (selected ledger.Selected, err error) {
-	earlier := it.State.Selection()
-	selected = ledger.Selected{Tier: cmp.Or(req.Tier, it.SelectedTier()), Base: earlier.Base}
-	if selected.Reason, err = required(it.Workspace, "--reason", req.Reason); err != nil {
+	s := it.Snapshot
+	earlier := s.State.Selection()
+	selected = ledger.Selected{Tier: cmp.Or(req.Tier, s.SelectedTier()), Reason: req.Reason, Base: earlier.Base}
+	if err := required(it.Workspace, "--reason", &selected.Reason); err != nil {
 		return selected, err
 	}
 	if req.Base != "" {
@@ -65,7 +67,7 @@ func selection(it *item.Item, req SelectRequest) (selected ledger.Selected, err 
 			return selected, refuse(CodeUsage, "name the branch that this one will be merged into", "%s cannot be its own base", it.Head.Branch)
 		}
 	}
-	if it.Phase() != phase.Selection {
+	if s.Phase() != phase.Selection {
 		selected.Skips, selected.With = slices.Clone(earlier.Skips), slices.Clone(earlier.With)
 	}
 	for _, name := range slices.Sorted(maps.Keys(req.Skip)) {
@@ -73,7 +75,7 @@ func selection(it *item.Item, req SelectRequest) (selected ledger.Selected, err 
 			return selected, err
 		}
 	}
-	slices.SortFunc(selected.Skips, func(a, b ledger.Skip) int { return it.Route.Plan.Index(a.Phase) - it.Route.Plan.Index(b.Phase) })
+	slices.SortFunc(selected.Skips, func(a, b ledger.Skip) int { return s.Route.Plan.Index(a.Phase) - s.Route.Plan.Index(b.Phase) })
 	for _, name := range req.With {
 		if err := addOptIn(it, &selected, phase.Name(name)); err != nil {
 			return selected, err
@@ -83,23 +85,23 @@ func selection(it *item.Item, req SelectRequest) (selected ledger.Selected, err 
 }
 
 func addSkip(it *item.Item, selected *ledger.Selected, name phase.Name, reason string) error {
-	skippable := it.Route.Plan.Names(func(p phase.Phase) bool { return p.Document != "" })
+	skippable := it.Snapshot.Route.Plan.Names(func(p phase.Phase) bool { return p.Document != "" })
 	switch {
 	case len(skippable) == 0:
 		return refuse(CodeUsage, "leave --skip out", "a chore has no phase that can be skipped")
 	case !slices.Contains(skippable, string(name)):
 		return refuse(CodeUsage, "these can: "+strings.Join(skippable, ", "), "%q is not a phase that can be skipped", name)
-	case it.Route.Takes(name) && it.Route.Before(name, it.Phase()):
+	case it.Snapshot.Route.Takes(name) && it.Snapshot.Route.Before(name, it.Snapshot.Phase()):
 		return refuse(CodeUnmet, fmt.Sprintf("go back first, with `specgate reopen %s --reason \"<why>\"`", name), "%s has been passed, and its document is in force", name)
 	}
-	reason, err := required(it.Workspace, "the reason in --skip "+string(name)+"=REASON", reason)
+	err := required(it.Workspace, "the reason in --skip "+string(name)+"=REASON", &reason)
 	selected.Skips = append(slices.DeleteFunc(selected.Skips, func(s ledger.Skip) bool { return s.Phase == name }), ledger.Skip{Phase: name, Reason: reason})
 	return err
 }
 
 func addOptIn(it *item.Item, selected *ledger.Selected, name phase.Name) error {
-	offered := it.Route.Plan.Names(func(p phase.Phase) bool { return p.OptIn })
-	if it.Route.Plan.Index(phase.Design) >= 0 {
+	offered := it.Snapshot.Route.Plan.Names(func(p phase.Phase) bool { return p.OptIn })
+	if it.Snapshot.Route.Plan.Index(phase.Design) >= 0 {
 		offered = append(offered, string(phase.DesignCritic))
 	}
 	needs := name
@@ -113,7 +115,7 @@ func addOptIn(it *item.Item, selected *ledger.Selected, name phase.Name) error {
 		return refuse(CodeUsage, "these are: "+strings.Join(offered, ", "), "%q is not an opt-in phase", name)
 	case slices.ContainsFunc(selected.Skips, func(s ledger.Skip) bool { return s.Phase == needs }):
 		return refuse(CodeUsage, "leave one of the two out", "%s cannot be selected while %s is skipped", name, needs)
-	case name == phase.DesignCritic && len(it.Critics(ledger.DesignReview)) == 0:
+	case name == phase.DesignCritic && len(it.Snapshot.Critics(ledger.DesignReview)) == 0:
 		return refuse(CodeUsage, "add a harness or a verdict command under reviews.critics in "+config.Path+" on the base branch", "no critic is configured that can review a design")
 	}
 	if !slices.Contains(selected.With, name) {

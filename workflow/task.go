@@ -9,7 +9,9 @@ import (
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/proof"
 	"github.com/specgate/specgate/workflow/internal/runner"
+	"github.com/specgate/specgate/workflow/internal/testrun"
 )
 
 // TaskRequest names a task. An empty Task means the first that is ready.
@@ -21,17 +23,18 @@ type TaskRequest struct {
 // TaskRed runs a task's test before the work is done, and records that it fails.
 func (e *Engine) TaskRed(ctx context.Context, req TaskRequest) (*Result, error) {
 	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) error {
-		task, err := findTask(tx.Item, req.Task, "`task red`")
+		task, err := findTask(tx.Snapshot(), req.Task, "`task red`")
 		if err != nil {
 			return err
 		}
 		if task.Untested != "" {
 			return refuse(CodeUsage, "run `specgate task done "+gate.Quote(task.ID)+"` once the work is done", "task %s has no test: %s", task.ID, task.Untested)
 		}
-		tested, err := e.testTask(ctx, tx, task, tx.Baseline(), result)
+		run, err := e.testTask(ctx, tx, task, proof.Baseline(tx.Item), result)
 		if err != nil {
 			return err
 		}
+		tested := run.Event
 		had := func(outcome runner.Outcome) bool {
 			return slices.ContainsFunc(tested.Runs, func(r ledger.Run) bool { return r.Outcome == outcome })
 		}
@@ -53,7 +56,7 @@ func (e *Engine) TaskRed(ctx context.Context, req TaskRequest) (*Result, error) 
 // while a dependency is open.
 func (e *Engine) TaskDone(ctx context.Context, req TaskRequest) (*Result, error) {
 	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) error {
-		task, err := findTask(tx.Item, req.Task, "`task done`")
+		task, err := findTask(tx.Snapshot(), req.Task, "`task done`")
 		if err != nil {
 			return err
 		}
@@ -61,57 +64,37 @@ func (e *Engine) TaskDone(ctx context.Context, req TaskRequest) (*Result, error)
 			return refuse(CodeUnmet, "run `specgate task done "+gate.Quote(task.Waiting[0])+"` first", "task %s waits for task %s", task.ID, gate.List(task.Waiting))
 		}
 		result.Message = fmt.Sprintf("Task %s is done", task.ID)
-		switch {
-		case task.Group:
+		if task.Group {
 			return nil
-		case task.Untested != "":
-			tx.Record(ledger.TaskTested{Task: task.ID, Code: tx.Digests.Code, Untested: tx.Redactor().String(task.Untested)})
+		} else if task.Untested != "" {
 			result.Message += ", on your word: it has no test"
-			return nil
 		}
-		tested, err := e.testTask(ctx, tx, task, nil, result)
-		if err != nil || tested.OK() {
-			return err
+		run, err := e.testTask(ctx, tx, task, nil, result)
+		if err == nil && run.Failure() != "" {
+			result.Code, result.Message = CodeUnmet, fmt.Sprintf("Task %s is not done: %s", task.ID, run.Failure())
 		}
-		why := "changed the working tree"
-		if i := slices.IndexFunc(tested.Runs, func(r ledger.Run) bool { return !r.OK() }); i >= 0 {
-			why = gate.Failure(tested.Runs[i])
-		}
-		result.Code, result.Message = CodeUnmet, fmt.Sprintf("Task %s is not done: its test %s", task.ID, why)
-		return nil
+		return err
 	})
 }
 
-func (e *Engine) testTask(ctx context.Context, tx *item.Tx, task gate.TaskState, baseline *ledger.Baseline, result *Result) (tested ledger.TaskTested, err error) {
+func (e *Engine) testTask(ctx context.Context, tx *item.Tx, task gate.TaskState, red *ledger.Baseline, result *Result) (*testrun.TaskRun, error) {
 	if !task.Testable() {
-		return tested, unmet([]gate.Finding{gate.NoTest(task)}, "task %s cannot be tested", task.ID)
+		return nil, unmet([]gate.Finding{gate.NoTest(task)}, "task %s cannot be tested", task.ID)
 	}
-	kind := "done"
-	if baseline != nil {
-		kind = "red"
-	}
-	tested = ledger.TaskTested{Task: task.ID, Code: tx.Digests.Code, Baseline: baseline}
-	var runs []execution
-	tested.Changed, err = tx.Unlocked(ctx, func() (err error) {
-		runs, err = e.executeAll(ctx, tx.Item, rowJobs(tx.Item, task.Tests))
-		return err
-	})
+	run, err := e.tester(tx.Item).Task(ctx, task, tx.Snapshot().Digests.Code, tx.Unlocked)
 	if err != nil {
-		return tested, err
+		return nil, err
 	}
-	transcript := tx.Transcript(kind, fmt.Sprintf("Task %s, run for %s", task.ID, kind), takenOn(tested.Code))
-	for _, x := range runs {
-		run := x.transcribe(transcript)
-		tested.Runs, result.Runs = append(tested.Runs, run), append(result.Runs, publicRun(tx.Item, run))
+	run.Record(tx, red)
+	result.addRuns(tx.Dir, run.Event.Runs...)
+	again := gate.OpTaskDone
+	if red != nil {
+		again = gate.OpTaskRed
 	}
-	tested.Evidence = tx.Attach(transcript)
-	tx.Record(tested)
-	for _, file := range tested.Changed {
-		f := gate.ChangedByRun(file, "specgate task "+kind+" "+gate.Quote(task.ID))
-		f.Phase = tx.Phase()
-		result.own = append(result.own, f)
+	for _, file := range run.Event.Changed {
+		result.own = append(result.own, gate.ChangedByRun(file, again.Of(task.ID)))
 	}
-	return tested, nil
+	return run, nil
 }
 
 // TaskDropRequest gives a task up.
@@ -127,30 +110,29 @@ func (e *Engine) TaskDrop(ctx context.Context, req TaskDropRequest) (*Result, er
 		return nil, refuse(CodeUsage, "`specgate task list` shows the ids", "name the task to drop")
 	}
 	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) error {
-		task, err := findTask(tx.Item, req.Task, "`task drop`")
+		task, err := findTask(tx.Snapshot(), req.Task, "`task drop`")
 		if err != nil {
 			return err
 		}
-		reason, err := required(tx.Workspace, "--reason", req.Reason)
-		if err != nil {
+		if err := required(tx.Workspace, "--reason", &req.Reason); err != nil {
 			return err
 		}
 		if task.Observed == specdocs.Done {
 			return refuse(CodeUnmet, "run `specgate next`", "task %s is already done", task.ID)
 		}
-		tx.Record(ledger.TaskDropped{Task: task.ID, Reason: reason})
+		tx.Record(ledger.TaskDropped{Task: task.ID, Reason: req.Reason})
 		result.Message = fmt.Sprintf("Task %s is dropped", task.ID)
 		return nil
 	})
 }
 
-func findTask(it *item.Item, id, what string) (gate.TaskState, error) {
-	if err := requireBuilding(it, what); err != nil {
+func findTask(s *gate.Snapshot, id, what string) (gate.TaskState, error) {
+	if err := requireBuilding(s, what); err != nil {
 		return gate.TaskState{}, err
 	}
-	named := it.Spec.Task(id)
+	named := s.Spec.Task(id)
 	var ids []string
-	for _, task := range it.Tasks() {
+	for _, task := range s.Tasks() {
 		if id == "" && task.Ready() || id != "" && named != nil && task.ID == named.ID {
 			return task, nil
 		}
@@ -158,7 +140,7 @@ func findTask(it *item.Item, id, what string) (gate.TaskState, error) {
 	}
 	switch {
 	case len(ids) == 0:
-		return gate.TaskState{}, refuse(CodeUsage, "run `specgate next`", "%s has no tasks", it.State.Item.ID)
+		return gate.TaskState{}, refuse(CodeUsage, "run `specgate next`", "%s has no tasks", s.ID())
 	case id == "":
 		return gate.TaskState{}, refuse(CodeUsage, "name one, or run `specgate next`", "no task is open")
 	}

@@ -2,15 +2,11 @@ package workflow
 
 import (
 	"context"
-	"fmt"
-	"path"
-	"slices"
 
 	"github.com/specgate/specgate/specdocs"
 	"github.com/specgate/specgate/workflow/internal/item"
-	"github.com/specgate/specgate/workflow/internal/ledger"
-	"github.com/specgate/specgate/workflow/internal/phase"
 	"github.com/specgate/specgate/workflow/internal/specfolder"
+	"github.com/specgate/specgate/workflow/internal/trace"
 )
 
 // Trace leads from each requirement, through its criteria, tasks and tests, to the evidence.
@@ -48,8 +44,6 @@ type TracedCriterion struct {
 	specdocs.Position
 }
 
-const standingClaimed = "claimed"
-
 // Trace follows an item's criteria to their evidence, and shows the holes. Item may also name a
 // folder that the engine does not manage.
 func (e *Engine) Trace(_ context.Context, req ItemRequest) (*Trace, error) {
@@ -57,129 +51,18 @@ func (e *Engine) Trace(_ context.Context, req ItemRequest) (*Trace, error) {
 }
 
 func traceOf(f specfolder.Folder) *Trace {
-	links := linksOf(f)
-	t := &Trace{Item: folderID(f), Requirements: []TracedRequirement{}, AbuseCases: links.traceAll(f.Spec.AbuseCases), Untraced: links.untraced}
+	links := trace.Of(f)
+	follow := func(criteria []specdocs.Criterion) []TracedCriterion {
+		traced := []TracedCriterion{}
+		for _, c := range criteria {
+			traced = append(traced, TracedCriterion(links.Follow(c)))
+		}
+		return traced
+	}
+	t := &Trace{Item: folderID(f), Requirements: []TracedRequirement{}, AbuseCases: follow(f.Spec.AbuseCases), Untraced: links.Untraced}
 	t.Findings = unreadFindings(f)
 	for _, r := range f.Spec.Requirements {
-		t.Requirements = append(t.Requirements, TracedRequirement{r.ID, r.Title, links.traceAll(r.Criteria)})
-	}
-	return t
-}
-
-// traceLinks holds what leads on from each criterion, by its id.
-type traceLinks struct {
-	folder       specfolder.Folder
-	tasks, tests map[string][]string
-	proofs       map[string]ledger.Proof
-	// outputs are the evidence of each row that was run, and claims the log's lines that name an id.
-	outputs, claims map[string][]string
-	untraced        []string
-}
-
-func linksOf(f specfolder.Folder) *traceLinks {
-	l := &traceLinks{folder: f, tasks: map[string][]string{}, tests: map[string][]string{}, untraced: []string{}}
-	snapshot := f.Snapshot()
-	for _, row := range snapshot.Rows() {
-		for _, id := range row.Covers {
-			if !row.Excused {
-				l.tests[id] = append(l.tests[id], row.ID)
-			}
-		}
-	}
-	for _, task := range snapshot.Tasks() {
-		refs := slices.Concat(task.Covers, task.Mentions)
-		if len(refs) == 0 && !task.Group {
-			l.untraced = append(l.untraced, task.ID)
-		}
-		for _, id := range f.Spec.Covered(refs) {
-			if task.Observed != specdocs.Dropped {
-				l.tasks[id] = append(l.tasks[id], task.ID)
-			}
-			// Other tools tie a row to a criterion only through the task that runs it.
-			if f.Item == nil && len(l.tests[id]) == 0 {
-				l.tests[id] = slices.Clone(task.Test.Rows)
-			}
-		}
-	}
-	l.readObserved()
-	l.readClaims()
-	return l
-}
-
-func (l *traceLinks) readObserved() {
-	it := l.folder.Item
-	if it == nil || it.State.Verification == nil {
-		return
-	}
-	// Away from its branch there is no code to compare with, so the last assessment stands.
-	proofs := it.State.Assessment.Criteria
-	if it.Measured {
-		proofs = it.Proofs()
-	}
-	l.proofs, l.outputs = map[string]ledger.Proof{}, map[string][]string{}
-	for _, proof := range proofs {
-		l.proofs[proof.ID] = proof
-	}
-	verified := it.State.Verification.Data
-	add := func(row, link string) {
-		if link != "" {
-			l.outputs[row] = append(l.outputs[row], l.folder.Shown(path.Join(it.Dir, link)))
-		}
-	}
-	for _, run := range verified.Rows {
-		add(run.Name, run.Without)
-		add(run.Name, run.Link)
-	}
-	for _, report := range verified.Reports {
-		add(report.Row, verified.Evidence.Path)
-	}
-}
-
-func (l *traceLinks) readClaims() {
-	log := l.folder.Spec.Log
-	if log == nil {
-		return
-	}
-	l.claims = map[string][]string{}
-	for _, e := range log.Evidence {
-		place := fmt.Sprintf("%s:%d", l.folder.Shown(e.Path), e.Line)
-		for _, id := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(e.Mentions, l.folder.Spec.Covered(e.Mentions))))) {
-			l.claims[id] = append(l.claims[id], place)
-		}
-	}
-}
-
-func (l *traceLinks) traceAll(criteria []specdocs.Criterion) []TracedCriterion {
-	traced := []TracedCriterion{}
-	for _, c := range criteria {
-		traced = append(traced, l.trace(c))
-	}
-	return traced
-}
-
-func (l *traceLinks) trace(c specdocs.Criterion) TracedCriterion {
-	t := TracedCriterion{ID: c.ID, Text: c.Text, Position: c.Position, Standing: string(l.proofs[c.ID].Standing), Holes: []string{},
-		Tasks: append([]string{}, l.tasks[c.ID]...), Tests: append([]string{}, l.tests[c.ID]...), Evidence: append([]string{}, l.claims[c.ID]...)}
-	t.Path = l.folder.Shown(t.Path)
-	for _, row := range t.Tests {
-		if len(t.Evidence) == 0 {
-			t.Evidence = append(t.Evidence, l.claims[row]...)
-		}
-	}
-	if len(t.Evidence) > 0 {
-		t.Standing = standingClaimed
-	}
-	for _, row := range l.proofs[c.ID].Rows {
-		t.Evidence = append(t.Evidence, l.outputs[row]...)
-	}
-	if it := l.folder.Item; len(t.Tasks) == 0 && (it == nil || it.Route.Takes(phase.Tasks)) {
-		t.Holes = append(t.Holes, "no-task")
-	}
-	if len(t.Tests) == 0 {
-		t.Holes = append(t.Holes, "no-test")
-	}
-	if len(t.Evidence) == 0 {
-		t.Holes = append(t.Holes, "no-evidence")
+		t.Requirements = append(t.Requirements, TracedRequirement{r.ID, r.Title, follow(r.Criteria)})
 	}
 	return t
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/md"
+	"github.com/specgate/specgate/workflow/internal/proof"
 )
 
 // VerifyRequest runs an item's tests.
@@ -25,59 +26,30 @@ type VerifyRequest struct {
 
 // Verify runs every applicable row and every repository check, and ties the results to the code.
 func (e *Engine) Verify(ctx context.Context, req VerifyRequest) (*Result, error) {
-	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) (err error) {
-		if err := requireBuilding(tx.Item, "`verify`"); err != nil {
+	return e.change(ctx, req.Item, item.Options{}, func(tx *item.Tx, result *Result) error {
+		if err := requireBuilding(tx.Snapshot(), "`verify`"); err != nil {
 			return err
 		}
-		it := tx.Item
-		event := ledger.Verified{Code: it.Digests.Code, MergeBase: it.Base.MergeBase}
-		if event.Reports, err = manualReports(it, req.Reports); err != nil {
-			return err
-		}
-		event.DeletedTests, event.SkippedTests = it.TestChanges()
-		event.Concerns = it.TestConcerns()
-
-		jobs := rowJobs(it, it.Rows())
-		rows := len(jobs)
-		jobs = append(jobs, checkJobs(it.Checks())...)
-		var runs []execution
-		var trials []*trial
-		event.Changed, err = tx.Unlocked(ctx, func() (err error) {
-			if runs, err = e.executeAll(ctx, it, jobs); err != nil {
-				return err
-			}
-			trials, err = e.prove(ctx, it, jobs[:rows], runs, req.Prove)
-			return err
-		})
+		reports, err := manualReports(tx.Item, req.Reports)
 		if err != nil {
 			return err
 		}
-
-		transcript := tx.Transcript("verify", "Verification", takenOn(event.Code))
-		for i, x := range runs {
-			if i < rows {
-				event.Rows = append(event.Rows, trials[i].conclude(x.transcribe(transcript), transcript))
-			} else {
-				event.Checks = append(event.Checks, x.transcribe(transcript))
-			}
-		}
-		event.Evidence = tx.Attach(transcript)
-		tx.Record(event)
-		reportVerification(tx.Item, event, result)
-		return nil
+		event, err := proof.Verify(ctx, tx, e.tester(tx.Item), reports, req.Prove)
+		reportVerification(tx.Dir, event, result)
+		return err
 	})
 }
 
 // manualReports returns the new reports, with the earlier ones that were made on the same code.
 func manualReports(it *item.Item, given map[string]string) ([]ledger.Account, error) {
 	var manual []string
-	for _, row := range it.Rows() {
+	for _, row := range it.Snapshot.Rows() {
 		if row.Command == "" {
 			manual = append(manual, row.ID)
 		}
 	}
 	texts := map[string]string{}
-	if last := it.State.Verification; last != nil && last.Data.Code == it.Digests.Code {
+	if last := it.Snapshot.State.Verification; last != nil && last.Data.Code == it.Snapshot.Digests.Code {
 		for _, report := range last.Data.Reports {
 			texts[report.Row] = report.Text
 		}
@@ -87,8 +59,8 @@ func manualReports(it *item.Item, given map[string]string) ([]ledger.Account, er
 		if i < 0 {
 			return nil, refuse(CodeUsage, "a row that has a command is run, and cannot be reported; the manual rows are: "+cmp.Or(gate.List(manual), "none"), "%q is not a manual row", id)
 		}
-		text, err := required(it.Workspace, "the text in --report "+id+"=TEXT", given[id])
-		if err != nil {
+		text := given[id]
+		if err := required(it.Workspace, "the text in --report "+id+"=TEXT", &text); err != nil {
 			return nil, err
 		}
 		texts[manual[i]] = text
@@ -102,20 +74,17 @@ func manualReports(it *item.Item, given map[string]string) ([]ledger.Account, er
 	return reports, nil
 }
 
-func reportVerification(it *item.Item, event ledger.Verified, result *Result) {
-	failed := 0
-	for i, run := range event.Runs() {
-		public := publicRun(it, run)
-		if i < len(event.Rows) {
-			if public.Proved = event.Rows[i].Without != ""; !public.Proved {
-				public.Doubt = event.Rows[i].Doubt
-			}
-		}
-		if result.Runs = append(result.Runs, public); !run.OK() {
-			failed++
+func reportVerification(dir string, event ledger.Verified, result *Result) {
+	for _, row := range event.Rows {
+		result.addRuns(dir, row.Run)
+		if run := &result.Runs[len(result.Runs)-1]; row.Proved() {
+			run.Proved = true
+		} else {
+			run.Doubt = row.Doubt
 		}
 	}
-	switch {
+	result.addRuns(dir, event.Checks...)
+	switch failed := len(slices.DeleteFunc(event.Runs(), ledger.Run.OK)); {
 	case failed > 0:
 		result.Code, result.Message = CodeUnmet, fmt.Sprintf("Not verified: %d of %s did not pass", failed, md.Count(len(result.Runs), "command", "commands"))
 	case len(event.Changed) > 0:

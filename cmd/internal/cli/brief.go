@@ -19,7 +19,6 @@ func (a *app) briefCommand() *cobra.Command {
 the repository's root. In a GitHub Actions job the briefing also goes to the job summary, and a
 branch with no work item is no error.`,
 		Example: "  specgate brief\n  specgate brief --base origin/main",
-		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			req.Item = a.item
 			summary := os.Getenv("GITHUB_STEP_SUMMARY")

@@ -19,30 +19,24 @@ type capabilityChange func(*workflow.Engine, context.Context, workflow.Capabilit
 
 func (a *app) capabilityChangeCommand(verb, short string, change capabilityChange) *cobra.Command {
 	var changed string
-	cmd := &cobra.Command{
+	return withText(&cobra.Command{
 		Use:     verb + " NAME --changed TEXT",
 		Short:   short,
 		Example: "  specgate capability " + verb + ` retries --changed "Dates are honoured"`,
-		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.result(change(a.engine(), cmd.Context(), workflow.CapabilityRequest{Item: a.item, Name: args[0], Changed: changed}))
 		},
-	}
-	cmd.Flags().StringVar(&changed, "changed", "", "what the item changes in it")
-	return cmd
+	}, &changed, "changed", "what the item changes in it")
 }
 
 func (a *app) capabilityNoneCommand() *cobra.Command {
 	var reason string
-	cmd := &cobra.Command{
+	return withText(&cobra.Command{
 		Use:     "none --reason REASON",
 		Short:   "Say why no capability changed, beyond those that were updated",
 		Example: `  specgate capability none --reason "a refactoring: behaviour is the same"`,
-		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.result(a.engine().CapabilityNone(cmd.Context(), workflow.CapabilityNoneRequest{Item: a.item, Reason: reason}))
 		},
-	}
-	cmd.Flags().StringVar(&reason, "reason", "", "why no capability changed")
-	return cmd
+	}, &reason, "reason", "why no capability changed")
 }

@@ -12,7 +12,7 @@ func (a *app) decisionCommand() *cobra.Command {
 
 func (a *app) decisionNewCommand() *cobra.Command {
 	var title string
-	cmd := &cobra.Command{
+	return withText(&cobra.Command{
 		Use:     "new TITLE",
 		Short:   "Write a decision record with the next number that is free here and on the base",
 		Example: `  specgate decision new "Delays are capped at one hour"`,
@@ -23,9 +23,7 @@ func (a *app) decisionNewCommand() *cobra.Command {
 			}
 			return a.result(a.engine().NewDecision(cmd.Context(), workflow.DecisionRequest{Item: a.item, Title: title + first(args)}))
 		},
-	}
-	cmd.Flags().StringVar(&title, "title", "", "the title, in place of the argument")
-	return cmd
+	}, &title, "title", "the title, in place of the argument")
 }
 
 func (a *app) decisionRenumberCommand() *cobra.Command {
@@ -35,7 +33,6 @@ func (a *app) decisionRenumberCommand() *cobra.Command {
 		Long: `Move each of this branch's decisions whose number the base has taken, with the references
 to it that this branch added. Finish the rebase first; either side of the conflict may be kept.`,
 		Example: "  specgate decision renumber",
-		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.result(a.engine().RenumberDecisions(cmd.Context(), workflow.ItemRequest{Item: a.item}))
 		},

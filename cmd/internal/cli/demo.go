@@ -15,7 +15,6 @@ func (a *app) demoCommand() *cobra.Command {
 		Long: `Make a small Go repository in DIR, or in a temporary folder, and fix a bug in it with real git,
 real tests and go vet as the critic. It needs git and Go, and no network or key.`,
 		Example: "  specgate demo\n  specgate demo /tmp/pages",
-		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			streams := Streams{In: a.In, Out: a.Out, Err: a.Out}
 			if a.json {

@@ -17,7 +17,6 @@ func (a *app) doctorCommand() *cobra.Command {
 		Use:     "doctor",
 		Short:   "Look at git, the config, the harnesses and the critics, and say what to mend",
 		Example: "  specgate doctor",
-		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.diagnosis(a.engine().Doctor(cmd.Context()))
 		},

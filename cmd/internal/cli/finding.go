@@ -9,9 +9,9 @@ import (
 func (a *app) findingCommand() *cobra.Command {
 	return parent("finding", "List and close the findings of reviews",
 		a.findingListCommand(),
-		a.resolveCommand("fix", "Say that a finding is mended; its reviewer then looks again", "checks the length first"),
-		a.resolveCommand("wontfix", "Leave a finding as it is; a blocking one then needs a human's approval", "the caller holds the lock"),
-		a.resolveCommand("clarify", "Answer a finding that is a misreading; its reviewer then looks again", "the slice is copied on line 12"))
+		a.resolveCommand(workflow.ResolutionFix, "Say that a finding is mended; its reviewer then looks again", "checks the length first"),
+		a.resolveCommand(workflow.ResolutionWontfix, "Leave a finding as it is; a blocking one then needs a human's approval", "the caller holds the lock"),
+		a.resolveCommand(workflow.ResolutionClarify, "Answer a finding that is a misreading; its reviewer then looks again", "the slice is copied on line 12"))
 }
 
 func (a *app) findingListCommand() *cobra.Command {
@@ -19,7 +19,6 @@ func (a *app) findingListCommand() *cobra.Command {
 		Use:     "list",
 		Short:   "List every finding, with how it was closed",
 		Example: "  specgate finding list",
-		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			list, err := a.engine().Findings(cmd.Context(), workflow.ItemRequest{Item: a.item})
 			return present(a, list, err, func(list *workflow.FindingList) {
@@ -38,16 +37,13 @@ func (a *app) findingListCommand() *cobra.Command {
 
 func (a *app) resolveCommand(resolution, short, reason string) *cobra.Command {
 	req := workflow.ResolveRequest{Resolution: resolution}
-	cmd := &cobra.Command{
+	return withText(&cobra.Command{
 		Use:     resolution + " ID --reason REASON",
 		Short:   short,
 		Example: "  specgate finding " + resolution + ` F1 --reason "` + reason + `"`,
-		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req.Item, req.Finding = a.item, args[0]
 			return a.result(a.engine().Resolve(cmd.Context(), req))
 		},
-	}
-	cmd.Flags().StringVar(&req.Reason, "reason", "", "what was done, or why not")
-	return cmd
+	}, &req.Reason, "reason", "what was done, or why not")
 }

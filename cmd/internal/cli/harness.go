@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -28,7 +29,6 @@ func (a *app) harnessListCommand() *cobra.Command {
 		Use:     "list",
 		Short:   "List the harnesses, with their profiles and what is installed",
 		Example: "  specgate harness list",
-		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			list, err := a.engine().Harnesses(cmd.Context())
 			return present(a, list, err, func(list *workflow.HarnessList) {
@@ -55,7 +55,6 @@ func (a *app) harnessSmokeCommand() *cobra.Command {
 		Use:     "smoke HARNESS",
 		Short:   "Make one live, read-only call, which the vendor may bill",
 		Example: "  specgate harness smoke claude --model sonnet --effort low",
-		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req.Harness = args[0]
 			return a.diagnosis(a.engine().Smoke(cmd.Context(), req))
@@ -75,7 +74,6 @@ func (a *app) harnessQualifyCommand() *cobra.Command {
 commands unattended. Another version makes that lapse. It takes a confirmation typed at a
 terminal, and is refused inside a coding harness.`,
 		Example: "  specgate harness qualify claude --by maintainer@example.com",
-		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req.Harness = args[0]
 			return a.setup(a.engine().Qualify(cmd.Context(), req))
@@ -83,4 +81,40 @@ terminal, and is refused inside a coding harness.`,
 	}
 	cmd.Flags().StringVar(&req.By, "by", "", "your `NAME`")
 	return cmd
+}
+
+func (a *app) modelsCommand() *cobra.Command {
+	var req workflow.ModelsRequest
+	check := &cobra.Command{
+		Use:   "check",
+		Short: "Ask each vendor whether it accepts the configured models",
+		Long: `Make one small live call for each model and fallback in the config. The verdict is ok, refused
+or unknown. An ok or a refusal stands for 24 hours, and a refused model is withheld for as long.`,
+		Example: "  specgate models check\n  specgate models check --refresh",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			list, err := a.engine().CheckModels(cmd.Context(), req)
+			if err == nil {
+				a.code = list.Code
+			}
+			return present(a, list, err, a.printModels)
+		},
+	}
+	check.Flags().BoolVar(&req.Refresh, "refresh", false, "ask again, whatever is cached")
+	return parent("models", "Check the models that the config names", check)
+}
+
+func (a *app) printModels(list *workflow.ModelList) {
+	if len(list.Models) == 0 {
+		a.out.Printf("The config names no model, so nothing was checked.")
+	}
+	for _, m := range list.Models {
+		name := m.Harness + "/" + m.Model
+		if m.Effort != "" {
+			name += " at " + m.Effort + " effort"
+		}
+		if m.Cached {
+			name += " (cached)"
+		}
+		a.out.Printf("%s %s", a.paintStatus(m.Verdict), strings.TrimSuffix(name+": "+m.Reason, ": "))
+	}
 }

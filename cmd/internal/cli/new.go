@@ -14,7 +14,6 @@ func (a *app) newCommand() *cobra.Command {
 		Example: `  specgate new issue-42 --title "Export invoices as CSV"
   specgate new last-page --kind bugfix --title "The last page is dropped"
   specgate new bump-deps --kind chore --title "Update the dependencies"`,
-		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req.ID = args[0]
 			return a.move(a.engine().New(cmd.Context(), req))
@@ -22,9 +21,32 @@ func (a *app) newCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&req.Title, "title", "", "what the item is for, in a few words")
-	flags.StringVar(&req.Kind, "kind", "feature", "feature, bugfix or chore")
+	flags.StringVar(&req.Kind, "kind", workflow.KindFeature, "feature, bugfix or chore")
 	flags.StringVar(&req.Tasks, "tasks", "list", "list for tasks.md, or files for one file a task")
 	flags.StringVar(&req.Ticket, "ticket", "", "the `URL` of its ticket")
+	flags.StringVar(&req.Base, "base", "", "the `REF` that the change is measured from (default: the base branch)")
+	flags.BoolVar(&req.NoBranch, "no-branch", false, "stay on the current branch")
+	return cmd
+}
+
+func (a *app) adoptCommand() *cobra.Command {
+	var req workflow.AdoptRequest
+	cmd := &cobra.Command{
+		Use:   "adopt PATH",
+		Short: "Bring a spec folder of any layout under the engine, where it lies",
+		Long: `Bring a spec folder of any layout under the engine. It stays where it is, keeps its text, and
+enters at the first phase whose gate is unmet. Tasks that were ticked stay labelled as claimed.`,
+		Example: "  specgate adopt openspec/changes/add-search\n  specgate adopt specs/004-saved-searches --no-branch",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			req.Path = args[0]
+			result, err := a.engine().Adopt(cmd.Context(), req)
+			return a.resultWith(result, err, func(s *workflow.Status) { a.printNext(s, shortList) })
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&req.ID, "id", "", "the item's `ID` (default: the folder's name)")
+	flags.StringVar(&req.Title, "title", "", "what the item is for (default: the title in its documents)")
+	flags.StringVar(&req.Kind, "kind", "", "feature or bugfix (default: bugfix if it has a bugfix.md)")
 	flags.StringVar(&req.Base, "base", "", "the `REF` that the change is measured from (default: the base branch)")
 	flags.BoolVar(&req.NoBranch, "no-branch", false, "stay on the current branch")
 	return cmd

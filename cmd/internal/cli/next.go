@@ -19,7 +19,6 @@ func (a *app) nextCommand() *cobra.Command {
 next. Running it and doing what it says leads to complete. It changes nothing, and exits 0
 whenever it could read the item.`,
 		Example: "  specgate next\n  specgate next --json",
-		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			status, err := a.engine().Status(cmd.Context(), workflow.ItemRequest{Item: a.item})
 			return present(a, status, err, func(s *workflow.Status) { a.printNext(s, shortList) })
@@ -47,7 +46,7 @@ func (a *app) printHeading(s *workflow.Status) {
 		place = fmt.Sprintf(" (%d of %d)", i+1, len(s.Phases)-1)
 	}
 	verb := "is in"
-	if s.Phase == "complete" || s.Phase == "abandoned" {
+	if s.Phase == workflow.PhaseComplete || s.Phase == workflow.PhaseAbandoned {
 		verb = "is"
 	}
 	a.out.Printf("%s %s %s%s, at tier %d: %s", a.out.Paint(term.Bold, s.Item), verb, a.out.Paint(term.Bold, s.Phase), term.Styled(place), s.Tier, term.Clip(s.Title, 100))

@@ -12,7 +12,6 @@ func (a *app) noteCommand() *cobra.Command {
 		Use:     "note TITLE",
 		Short:   "Add a progress entry to the log, in your own words",
 		Example: `  specgate note "the parser" --did "read both forms" --next "the error messages"`,
-		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req.Item, req.Title = a.item, args[0]
 			return a.result(a.engine().Note(cmd.Context(), req))
@@ -26,15 +25,12 @@ func (a *app) noteCommand() *cobra.Command {
 
 func (a *app) docsCommand() *cobra.Command {
 	var changed string
-	cmd := &cobra.Command{
+	return withText(&cobra.Command{
 		Use:     "docs --changed TEXT",
 		Short:   "Say what user-facing documentation changed, or why none did",
 		Example: `  specgate docs --changed "README: the new --csv flag"`,
-		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.result(a.engine().Docs(cmd.Context(), workflow.DocsRequest{Item: a.item, Changed: changed}))
 		},
-	}
-	cmd.Flags().StringVar(&changed, "changed", "", "what changed, or why nothing had to")
-	return cmd
+	}, &changed, "changed", "what changed, or why nothing had to")
 }

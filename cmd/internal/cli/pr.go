@@ -21,7 +21,6 @@ func (a *app) prOpenCommand() *cobra.Command {
 the briefing. If the branch has one, push to that and sync it. The token comes from GH_TOKEN,
 GITHUB_TOKEN or gh.`,
 		Example: "  specgate pr open\n  specgate pr open --draft --scope \"the spec only\"",
-		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			req.Item = a.item
 			return a.result(a.engine().OpenPull(cmd.Context(), req))
@@ -37,7 +36,6 @@ func (a *app) prSyncCommand() *cobra.Command {
 		Use:     "sync",
 		Short:   "Take in the reviews, and update the briefing and the phase label; it pushes nothing",
 		Example: "  specgate pr sync",
-		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.result(a.engine().SyncPull(cmd.Context(), workflow.ItemRequest{Item: a.item}))
 		},
@@ -46,15 +44,12 @@ func (a *app) prSyncCommand() *cobra.Command {
 
 func (a *app) prLinkCommand() *cobra.Command {
 	var scope string
-	cmd := &cobra.Command{
+	return withText(&cobra.Command{
 		Use:     "link URL",
 		Short:   "Record a pull request that exists, on any forge",
 		Example: "  specgate pr link https://git.example.com/team/project/-/merge_requests/7\n  specgate pr link 41",
-		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.result(a.engine().LinkPull(cmd.Context(), workflow.LinkPullRequest{Item: a.item, URL: args[0], Scope: scope}))
 		},
-	}
-	cmd.Flags().StringVar(&scope, "scope", "", scopeUsage)
-	return cmd
+	}, &scope, "scope", scopeUsage)
 }

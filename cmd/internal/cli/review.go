@@ -26,7 +26,6 @@ func (a *app) roundCommand(kind, short, example string, reportable bool) *cobra.
 		Use:     kind,
 		Short:   short,
 		Example: example,
-		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if file != "" {
 				if req.Verdict, err = a.readInput(file); err != nil {

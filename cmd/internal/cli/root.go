@@ -97,7 +97,7 @@ Exit codes: 0 fine; 1 a gate is unmet or a test failed; 2 usage or configuration
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, cmd := range group.commands {
 			cmd.GroupID = group.title
-			root.AddCommand(cmd)
+			root.AddCommand(withArity(cmd))
 		}
 	}
 	return root
@@ -129,6 +129,7 @@ func parent(use, short string, children ...*cobra.Command) *cobra.Command {
 		Use:     use,
 		Short:   short,
 		Example: strings.Join(examples, "\n"),
+		Args:    cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			hint := "use one of " + strings.Join(names, ", ")
 			if len(args) == 0 {
@@ -137,7 +138,29 @@ func parent(use, short string, children ...*cobra.Command) *cobra.Command {
 			return usage(hint, "`%s` has no subcommand %q", cmd.CommandPath(), args[0])
 		},
 	}
-	cmd.AddCommand(children...)
+	for _, child := range children {
+		cmd.AddCommand(withArity(child))
+	}
+	return cmd
+}
+
+// withArity has a command take the arguments that its usage line shows, unless it says otherwise.
+func withArity(cmd *cobra.Command) *cobra.Command {
+	switch operand := strings.Fields(cmd.Use + " --")[1]; {
+	case cmd.Args != nil, strings.Contains(operand, "..."), strings.Contains(operand, "|"):
+	case operand[0] == '-':
+		cmd.Args = cobra.NoArgs
+	case operand[0] == '[':
+		cmd.Args = cobra.MaximumNArgs(1)
+	default:
+		cmd.Args = cobra.ExactArgs(1)
+	}
+	return cmd
+}
+
+// withText gives a command a flag that takes text.
+func withText(cmd *cobra.Command, into *string, name, usage string) *cobra.Command {
+	cmd.Flags().StringVar(into, name, "", usage)
 	return cmd
 }
 

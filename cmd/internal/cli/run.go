@@ -21,7 +21,6 @@ human can go on, and 1 when a budget is spent. After Ctrl-C or a crash, run it a
 
 A worker runs shell commands with your rights, and may have no sandbox.`,
 		Example: "  specgate run\n  specgate run --until implementation\n  specgate run --jobs 1",
-		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if req.Item = a.item; req.Jobs < 1 {
 				return usage("give 1 or more", "--jobs is %d", req.Jobs)

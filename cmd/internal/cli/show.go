@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,7 +26,6 @@ func (a *app) showCommand() *cobra.Command {
 the-loop's, task-file, Spec Kit, OpenSpec and Kiro folders, in or out of a repository, and exits 0
 whenever it could read the folder.`,
 		Example: "  specgate show openspec/changes/add-search\n  specgate show .kiro/specs/login --json",
-		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			reading, err := a.engine().Show(cmd.Context(), a.folder(args))
 			return present(a, reading, err, a.printReading)
@@ -87,13 +87,7 @@ func labelled(text string, notes ...string) string {
 }
 
 func joinText(separator string, parts ...string) string {
-	var kept []string
-	for _, part := range parts {
-		if part != "" {
-			kept = append(kept, part)
-		}
-	}
-	return strings.Join(kept, separator)
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
 // listed is "label a, b", or "" for no ids.

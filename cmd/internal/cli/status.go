@@ -21,7 +21,6 @@ func (a *app) statusCommand() *cobra.Command {
 		Long: `Show where an item stands, with all that is unmet. With --all or a path it lists spec folders
 of every layout, and needs no repository and no config.`,
 		Example: "  specgate status\n  specgate status --item issue-42 --json\n  specgate status --all",
-		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !all && len(args) == 0 {
 				return a.itemStatus(cmd.Context())

@@ -16,7 +16,6 @@ func (a *app) taskRedCommand() *cobra.Command {
 		Use:     "red [ID]",
 		Short:   "Run a task's test before the work, and record that it fails",
 		Example: "  specgate task red 1",
-		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.result(a.engine().TaskRed(cmd.Context(), workflow.TaskRequest{Item: a.item, Task: first(args)}))
 		},
@@ -28,7 +27,6 @@ func (a *app) taskDoneCommand() *cobra.Command {
 		Use:     "done [ID]",
 		Short:   "Run a task's test and, if it passes, mark the task done",
 		Example: "  specgate task done 1\n  specgate task done      # the first task that is ready",
-		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.result(a.engine().TaskDone(cmd.Context(), workflow.TaskRequest{Item: a.item, Task: first(args)}))
 		},
@@ -37,15 +35,12 @@ func (a *app) taskDoneCommand() *cobra.Command {
 
 func (a *app) taskDropCommand() *cobra.Command {
 	var reason string
-	cmd := &cobra.Command{
+	return withText(&cobra.Command{
 		Use:     "drop ID --reason REASON",
 		Short:   "Give a task up; the log says so",
 		Example: `  specgate task drop 3 --reason "task 2 made it needless"`,
-		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.result(a.engine().TaskDrop(cmd.Context(), workflow.TaskDropRequest{Item: a.item, Task: args[0], Reason: reason}))
 		},
-	}
-	cmd.Flags().StringVar(&reason, "reason", "", "why it is not done")
-	return cmd
+	}, &reason, "reason", "why it is not done")
 }

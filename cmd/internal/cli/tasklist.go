@@ -19,7 +19,6 @@ func (a *app) taskListCommand() *cobra.Command {
 		Use:     "list [PATH]",
 		Short:   "List the tasks, with their waves and what is ready now",
 		Example: "  specgate task list\n  specgate task list docs/plans/export --format mermaid",
-		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := a.checkFormat(format, "text", "mermaid"); err != nil {
 				return err

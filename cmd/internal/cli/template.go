@@ -14,7 +14,6 @@ func (a *app) templateCommand() *cobra.Command {
 			Use:     "list",
 			Short:   "List the templates, and which of them the repository overrides",
 			Example: "  specgate template list",
-			Args:    cobra.NoArgs,
 			RunE: func(cmd *cobra.Command, _ []string) error {
 				list, err := a.engine().Templates(cmd.Context())
 				return present(a, list, err, func(list *workflow.TemplateList) {
@@ -28,7 +27,6 @@ func (a *app) templateCommand() *cobra.Command {
 			Use:     "eject NAME",
 			Short:   "Copy a template into .specgate/templates, to edit it",
 			Example: "  specgate template eject design\n  specgate template eject prompts/critic",
-			Args:    cobra.ExactArgs(1),
 			RunE: func(cmd *cobra.Command, args []string) error {
 				return a.setup(a.engine().Eject(cmd.Context(), workflow.EjectRequest{Name: args[0]}))
 			},
@@ -37,7 +35,6 @@ func (a *app) templateCommand() *cobra.Command {
 			Use:     "check",
 			Short:   "Tell where the repository's templates lack what a gate needs",
 			Example: "  specgate template check",
-			Args:    cobra.NoArgs,
 			RunE: func(cmd *cobra.Command, _ []string) error {
 				return a.checked(a.engine().CheckTemplates(cmd.Context()))
 			},

@@ -14,7 +14,6 @@ func (a *app) traceCommand() *cobra.Command {
 		Use:     "trace [PATH]",
 		Short:   "Follow each criterion to its tasks, tests and evidence, and show the holes",
 		Example: "  specgate trace\n  specgate trace .kiro/specs/login",
-		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			trace, err := a.engine().Trace(cmd.Context(), a.folder(args))
 			return present(a, trace, err, a.printTrace)

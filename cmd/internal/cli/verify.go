@@ -15,7 +15,6 @@ func (a *app) verifyCommand() *cobra.Command {
 		Example: `  specgate verify
   specgate verify --prove
   specgate verify --report T4="opened the page on a phone; the table scrolls"`,
-		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if req.Reports, err = pairs("--report", "ROW=TEXT", reports); err != nil {
 				return err

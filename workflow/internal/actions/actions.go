@@ -74,8 +74,7 @@ func step(name, script string) string {
 }
 
 // preparation installs the test runners that init finds and GitHub's image lacks, then runs tests.setup.
-func preparation(policy *config.Config) []string {
-	var commands []string
+func preparation(policy *config.Config) (commands []string) {
 	for _, tool := range [][2]string{
 		{"pnpm ", "npm install --global pnpm"},
 		{"bun ", "npm install --global bun"},

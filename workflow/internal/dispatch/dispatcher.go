@@ -13,6 +13,8 @@ import (
 
 	"github.com/specgate/specgate/adapters"
 	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/redact"
+	"github.com/specgate/specgate/workflow/internal/refusal"
 	"github.com/specgate/specgate/workflow/internal/userconfig"
 )
 
@@ -130,4 +132,30 @@ func findProgram(profile adapters.Profile, configured string) (string, error) {
 			profile.Program, ErrNotInstalled, configured, profile.Name, file)
 	}
 	return path, nil
+}
+
+// CodeOf sorts the reason that a critic or a harness could not run by who can mend it.
+func CodeOf(err error) refusal.Code {
+	switch {
+	case errors.Is(err, ErrUnqualified):
+		return refusal.Human
+	case errors.Is(err, ErrUnknownHarness), errors.Is(err, ErrRefused):
+		return refusal.Usage
+	}
+	return refusal.From(err).Code
+}
+
+// Refusal gives a harness's failure its code and its next step.
+func Refusal(err error) *refusal.Error {
+	e := refusal.From(err)
+	if e.Hint != "" {
+		return e
+	}
+	switch e.Code, e.Message = CodeOf(err), redact.Secrets(e.Message); {
+	case errors.Is(err, adapters.ErrCredentials):
+		e.Hint = "log in to the harness, or set its API key"
+	case errors.Is(err, adapters.ErrModelRefused):
+		e.Hint = "name a model that this account can use"
+	}
+	return e
 }

@@ -27,7 +27,7 @@ func (r *run) attempt(ctx context.Context, a assignment) error {
 	if err != nil {
 		return err
 	}
-	defer it.Close()
+	defer it.Workspace.Close()
 	s, past := &shift{run: r, assignment: a, it: it}, recall(it, a)
 	nth := 0
 	if !past.unjudged {
@@ -40,7 +40,7 @@ func (r *run) attempt(ctx context.Context, a assignment) error {
 	}
 	defer s.worktree.Remove()
 	if a.code {
-		if err := r.SetUp(ctx, it, s.worktree.Dir); err != nil {
+		if err := s.tester().SetUp(ctx); err != nil {
 			return err
 		}
 	}
@@ -79,7 +79,7 @@ type history struct {
 }
 
 func recall(it *item.Item, a assignment) (h history) {
-	for i, attempt := range slices.Backward(it.State.Attempts) {
+	for i, attempt := range slices.Backward(it.Snapshot.State.Attempts) {
 		if a.task != nil && attempt.Task != a.task.ID {
 			continue
 		}

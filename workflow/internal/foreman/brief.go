@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"github.com/specgate/specgate/specdocs"
-	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/advice"
+	"github.com/specgate/specgate/workflow/internal/doctemplate"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 )
 
@@ -25,15 +26,15 @@ func (s *shift) brief(past history) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	created := s.it.State.Item
+	created := s.it.Snapshot.State.Item
 	var b strings.Builder
-	b.WriteString(strings.TrimSpace(strings.ReplaceAll(item.Fill(prompt, created), "{{document}}", s.Dir)))
+	b.WriteString(strings.TrimSpace(strings.ReplaceAll(doctemplate.Fill(prompt, created), "{{document}}", s.Dir)))
 	fmt.Fprintf(&b, "\n\n## The item\n\nA %s: %s\n", created.Kind, created.Title)
 	if created.Ticket != "" {
 		fmt.Fprintf(&b, "Ticket: %s\n", created.Ticket)
 	}
 	var documents []string
-	for _, doc := range s.it.Spec.Documents {
+	for _, doc := range s.it.Snapshot.Spec.Documents {
 		if doc.Role != specdocs.RoleLog && doc.Role != specdocs.RoleTask {
 			documents = append(documents, path.Base(doc.Path))
 		}
@@ -41,7 +42,7 @@ func (s *shift) brief(past history) (string, error) {
 	if len(documents) > 0 {
 		fmt.Fprintf(&b, "Its spec is in %s/: %s\n", s.Dir, strings.Join(documents, ", "))
 	}
-	if notes := s.it.State.Notes; len(notes) > 0 {
+	if notes := s.it.Snapshot.State.Notes; len(notes) > 0 {
 		n := notes[len(notes)-1]
 		parts := slices.DeleteFunc([]string{n.Title, n.Did, n.Next, n.Blockers}, func(part string) bool { return part == "" })
 		fmt.Fprintf(&b, "The latest note: %s\n", tail(strings.Join(parts, "; ")))
@@ -53,11 +54,11 @@ func (s *shift) brief(past history) (string, error) {
 }
 
 func (s *shift) phaseWork(b *strings.Builder) {
-	if guidance := s.Guidance(s.it, s.phase); guidance != "" {
+	if guidance := advice.Guidance(s.it, s.phase); guidance != "" {
 		b.WriteString(guidance + "\n\n")
 	}
 	for _, f := range s.findings[:min(len(s.findings), maxFindings)] {
-		fmt.Fprintf(b, "- %s:%d: %s\n  %s\n", f.Path, f.Line, f.Message, f.Hint)
+		fmt.Fprintf(b, "- %s:%d: %s\n  %s\n", f.Path, f.Line, f.Message, f.Remedy.Hint())
 	}
 	switch {
 	case s.code && !s.spec:
@@ -74,7 +75,7 @@ func (s *shift) phaseWork(b *strings.Builder) {
 
 func (s *shift) taskWork(b *strings.Builder) {
 	fmt.Fprintf(b, "%s\nIt is set out at %s:%d.\n", s.task.Title, s.task.Path, s.task.Line)
-	for _, c := range slices.Concat(s.it.Spec.Criteria(), s.it.Spec.AbuseCases) {
+	for _, c := range slices.Concat(s.it.Snapshot.Spec.Criteria(), s.it.Snapshot.Spec.AbuseCases) {
 		covered := func(id string) bool { return id == c.ID || strings.HasPrefix(c.ID, id+".") }
 		if line := fmt.Sprintf("- %s: %s\n", c.ID, c.Text); slices.ContainsFunc(s.task.Covers, covered) && !strings.Contains(b.String(), line) {
 			b.WriteString(line)
@@ -110,11 +111,11 @@ func (s *shift) feedback(b *strings.Builder, past history) {
 		}
 		fmt.Fprintf(b, "This worktree has what was merged since. Do the work again on it, keeping theirs; `git show %s` shows the last attempt.\n", draft)
 	}
-	if s.task == nil || s.it.State.Tasks[s.task.ID] == nil {
+	if s.task == nil || s.it.Snapshot.State.Tasks[s.task.ID] == nil {
 		return
 	}
-	if done := s.it.State.Tasks[s.task.ID].Done; done != nil && done.Seq > past.last.Seq {
-		output, _ := fs.ReadFile(s.it.FS, path.Join(s.Dir, done.Data.Evidence.Path)) // the worker can run the test itself
+	if done := s.it.Snapshot.State.Tasks[s.task.ID].Done; done != nil && done.Seq > past.last.Seq {
+		output, _ := fs.ReadFile(s.it.Workspace.FS, path.Join(s.Dir, done.Data.Evidence.Path)) // the worker can run the test itself
 		fmt.Fprintf(b, "\n%s\n", indent(tail(string(output))))
 	}
 }

@@ -65,7 +65,7 @@ func (r *run) exclusively(ctx context.Context, act func(*item.Workspace) error) 
 
 // readLedger reports whether the ledger on disk is sound, and has all that the run has seen in it.
 func (r *run) readLedger(w *item.Workspace) (data []byte, whole bool) {
-	_, data, err := item.ReadLedger(w.FS, r.Dir)
+	_, data, err := ledger.Read(w.FS, r.Dir)
 	return data, err == nil && ledger.Extends(data, r.ledger)
 }
 
@@ -85,7 +85,7 @@ func (r *run) restoreLedger(ctx context.Context, w *item.Workspace) error {
 	return r.transact(ctx, w, func(tx *item.Tx) error {
 		const what = "The checkout's ledger was edited during a run, and was put back as it had been"
 		transcript := tx.Transcript("ledger", "An edited ledger", "Nothing in this edit counts.")
-		transcript.Section("Its end", "As it was found:", tail(tx.Redactor().String(string(found))))
+		transcript.Section("Its end", "As it was found:", tail(tx.Workspace.Redactor().String(string(found))))
 		tx.Record(ledger.Noticed{What: what, Evidence: tx.Attach(transcript)})
 		r.Warn(what)
 		return nil
@@ -138,7 +138,7 @@ func (r *run) transact(ctx context.Context, w *item.Workspace, change func(*item
 func (r *run) record(ctx context.Context, add func(*item.Tx)) error {
 	return r.exclusively(ctx, func(w *item.Workspace) error {
 		return r.transact(ctx, w, func(tx *item.Tx) error {
-			if err := stillOpen(tx.State); err != nil {
+			if err := stillOpen(tx.State()); err != nil {
 				return err
 			}
 			add(tx)
@@ -158,10 +158,10 @@ func stillOpen(state *ledger.State) error {
 func (r *run) commit(ctx context.Context, subject string) error {
 	return r.exclusively(ctx, func(w *item.Workspace) error {
 		return r.transact(ctx, w, func(tx *item.Tx) error {
-			if err := tx.Save(); err != nil || tx.Phase().Ended() {
+			if err := tx.Save(); err != nil || tx.Snapshot().Phase().Ended() {
 				return err
 			}
-			_, err := w.Repo.Commit(ctx, append([]string{r.Dir}, tx.State.Living...), "docs(spec): "+subject+" "+tx.State.Item.ID)
+			_, err := w.Repo.Commit(ctx, append([]string{r.Dir}, tx.State().Living...), "docs(spec): "+subject+" "+tx.Snapshot().ID())
 			return err
 		})
 	})

@@ -10,27 +10,19 @@ import (
 
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/dispatch"
-	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/phase"
 	"github.com/specgate/specgate/workflow/internal/refusal"
 )
 
-// Operations are the engine's own, so that a run passes the same gates as a person does.
-type Operations struct {
-	Advance func(ctx context.Context) error
-	Verify  func(ctx context.Context) error
-	Review  func(ctx context.Context, kind ledger.ReviewKind) (costUSD float64, err error)
+// Engine has the operations that a person would run, so that a run meets the same checks.
+type Engine interface {
+	Advance(ctx context.Context) error
+	Verify(ctx context.Context) error
+	Review(ctx context.Context, kind ledger.ReviewKind) (costUSD float64, err error)
 	// Declare records a worker's statement as its author's word, or says why that was refused.
-	Declare func(ctx context.Context, it *item.Item, statement ledger.Payload) (refusal string, err error)
-	// SetUp and Test run commands in a worktree.
-	SetUp    func(ctx context.Context, it *item.Item, dir string) error
-	Test     func(ctx context.Context, it *item.Item, dir string, test gate.Row) (run ledger.Run, output string, err error)
-	Guidance func(it *item.Item, name phase.Name) string
-	// Progress and Warn are called from several goroutines.
-	Progress func(format string, args ...any)
-	Warn     func(warning string)
+	Declare(ctx context.Context, now ledger.Digests, statement ledger.Payload) (refused string, err error)
 }
 
 // Plan is what a run is asked to do.
@@ -45,7 +37,10 @@ type Plan struct {
 	// Env holds KEY=value pairs for the workers.
 	Env        []string
 	Dispatcher *dispatch.Dispatcher
-	Operations
+	Engine     Engine
+	// Progress and Warn are called from several goroutines.
+	Progress func(format string, args ...any)
+	Warn     func(warning string)
 }
 
 // ErrStopped is matched by the refusal with which a run ends short of its goal, when nothing is wrong
@@ -98,10 +93,10 @@ func (r *run) proceed(ctx context.Context) error {
 			return err
 		}
 		next := decide(it.Snapshot, r.tried)
-		reached := !it.Route.Before(it.Phase(), r.Until)
-		it.Close()
+		reached := !it.Snapshot.Route.Before(it.Snapshot.Phase(), r.Until)
+		it.Workspace.Close()
 		switch {
-		case it.Phase() == phase.Abandoned:
+		case it.Snapshot.Phase() == phase.Abandoned:
 			return stop(refusal.Unmet, "", "the item was abandoned")
 		case reached:
 			return nil
@@ -117,10 +112,10 @@ func (r *run) take(ctx context.Context, next step) error {
 	r.tried[next.name] = true
 	switch next.action {
 	case advance:
-		return r.exclusively(ctx, func(*item.Workspace) error { return r.Advance(ctx) })
+		return r.exclusively(ctx, func(*item.Workspace) error { return r.Engine.Advance(ctx) })
 	case verify:
 		r.Progress("running the tests and checks")
-		return r.exclusively(ctx, func(*item.Workspace) error { return r.Verify(ctx) })
+		return r.exclusively(ctx, func(*item.Workspace) error { return r.Engine.Verify(ctx) })
 	case review:
 		return r.askCritics(ctx, next.review)
 	case halt:
@@ -142,7 +137,7 @@ func (r *run) askCritics(ctx context.Context, kind ledger.ReviewKind) error {
 	}
 	r.Progress("asking the critics for the %s review", kind)
 	return r.exclusively(ctx, func(*item.Workspace) error {
-		cost, err := r.Review(ctx, kind)
+		cost, err := r.Engine.Review(ctx, kind)
 		r.budget.pay(cost)
 		return err
 	})

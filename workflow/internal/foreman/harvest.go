@@ -11,10 +11,12 @@ import (
 
 	"github.com/specgate/specgate/specdocs"
 	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/events"
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/repo"
 )
 
 // harvest is what is taken from a worker's worktree, and what is not.
@@ -44,14 +46,14 @@ func (s *shift) gather(ctx context.Context) (h harvest, err error) {
 	name := path.Join(s.Dir, ledger.FileName)
 	original, _ := fs.ReadFile(s.it.Repo.FS(start), name) // with none, nothing counts as added
 	copied, _ := fs.ReadFile(root.FS(), name)             // a missing one is not intact
-	events, intact := ledger.Added(copied, original)
+	added, intact := ledger.Added(copied, original)
 	if original != nil {
-		s.sortEvents(&h, events)
+		s.sortEvents(&h, added)
 	}
 	if !intact && slices.Contains(changed, name) {
 		h.overstepped = append(h.overstepped, "edited the ledger")
 	}
-	leaveOut := s.sortFiles(&h, changed, root.FS(), len(events) > 0)
+	leaveOut := s.sortFiles(&h, changed, root.FS(), len(added) > 0)
 	if len(h.files) > 0 {
 		if h.draft, err = s.worktree.Draft(ctx, start, leaveOut); err != nil {
 			return harvest{}, fmt.Errorf("its edits cannot be stored: %w", err)
@@ -60,52 +62,22 @@ func (s *shift) gather(ctx context.Context) (h harvest, err error) {
 	return h, nil
 }
 
-func (s *shift) sortEvents(h *harvest, events []ledger.Payload) {
-	for _, event := range events {
+func (s *shift) sortEvents(h *harvest, added []ledger.Payload) {
+	worker := events.Worker{State: s.it.Snapshot.State, Phase: s.phase, Task: s.task != nil, Code: s.code, Spec: s.spec}
+	for _, event := range added {
 		if note, ok := event.(*ledger.Noted); ok && gate.Blocked(note.Blockers) {
 			h.blockers = note.Blockers
 		}
-		if s.mayState(event) {
+		use := events.Of(event).FromWorker(event, worker)
+		if use.Overstep != "" {
+			h.overstepped = append(h.overstepped, use.Overstep)
+		}
+		if name := ledger.TypeOf(event); use.Taken {
 			h.statements = append(h.statements, event)
-			continue
-		}
-		switch e := event.(type) {
-		case *ledger.Assessed, *ledger.Scaffolded:
-			continue
-		case *ledger.TaskDropped:
-			h.overstepped = append(h.overstepped, "dropped task "+e.Task)
-		case *ledger.Consent:
-			h.overstepped = append(h.overstepped, "recorded a human's verdict")
-		case *ledger.Selected, *ledger.Reopened, *ledger.Abandoned:
-			h.overstepped = append(h.overstepped, "changed the item's course ("+e.Type()+")")
-		}
-		if !slices.Contains(h.ignored, event.Type()) {
-			h.ignored = append(h.ignored, event.Type())
+		} else if !use.Routine && !slices.Contains(h.ignored, name) {
+			h.ignored = append(h.ignored, name)
 		}
 	}
-}
-
-// mayState reports whether an event is one that the engine would take on anyone's word. What the
-// engine observes, it observes for itself, and what a human decides never comes from here.
-func (s *shift) mayState(event ledger.Payload) bool {
-	switch e := event.(type) {
-	case *ledger.Noted:
-		return true
-	case *ledger.Selected:
-		return s.phase == phase.Selection
-	case *ledger.CapabilityNoted, *ledger.DocsNoted:
-		return s.code
-	case *ledger.Decided:
-		return s.code || s.spec
-	case *ledger.Resolved:
-		// A finding that the worker raised itself may get another number here.
-		return s.task == nil && s.it.State.Finding(e.Finding) != nil
-	case *ledger.Reviewed:
-		return s.code && s.task == nil && len(e.Reports) == 1 && e.Reports[0].Reported && (e.Kind == ledger.SelfReview || e.Kind == ledger.SecurityReview)
-	case *ledger.Verified:
-		return s.code && s.task == nil && len(e.Reports) > 0
-	}
-	return false
 }
 
 // sortFiles keeps the edits that were the worker's to make, and returns the rest. If it used the
@@ -114,15 +86,15 @@ func (s *shift) sortFiles(h *harvest, changed []string, worktree fs.FS, usedEngi
 	var documents, others []string
 	scope := s.it.Scope()
 	for _, file := range changed {
-		inItem := item.Under(s.Dir, file)
-		living := item.Under(scope.Policy.Decisions, file) || item.Under(scope.Policy.Capabilities, file)
+		inItem := repo.Under(s.Dir, file)
+		living := repo.Under(scope.Policy.Decisions, file) || repo.Under(scope.Policy.Capabilities, file)
 		switch {
 		case file == path.Join(s.Dir, ledger.FileName), scope.Artifact(file):
-		case file == s.it.LogPath(), item.Under(path.Join(s.Dir, "evidence"), file):
+		case file == s.it.Snapshot.LogPath(), repo.Under(path.Join(s.Dir, item.EvidenceDir), file):
 			if !usedEngine {
 				others = append(others, file)
 			}
-		case item.Under(path.Dir(config.Path), strings.ToLower(file)), scope.Own(file) && !inItem:
+		case repo.Under(path.Dir(config.Path), strings.ToLower(file)), scope.Own(file) && !inItem:
 			others = append(others, file)
 		case scope.Own(file) && !s.spec:
 			documents = append(documents, file)

@@ -3,6 +3,7 @@ package foreman
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/specgate/specgate/workflow/internal/gate"
@@ -10,6 +11,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/phase"
 	"github.com/specgate/specgate/workflow/internal/refusal"
+	"github.com/specgate/specgate/workflow/internal/testrun"
 )
 
 const idle = "the worker changed nothing that counts"
@@ -17,7 +19,7 @@ const idle = "the worker changed nothing that counts"
 // judgement is a verdict, with the runs of a task's test that it rests on.
 type judgement struct {
 	ledger.WorkerJudged
-	trial *trial
+	tested *testrun.TaskRun
 }
 
 func verdict(v ledger.Verdict, format string, args ...any) judgement {
@@ -37,11 +39,11 @@ func (s *shift) judge(ctx context.Context, h harvest) error {
 		return err
 	}
 	err = s.record(ctx, func(tx *item.Tx) {
-		if j.trial != nil {
-			j.trial.record(tx)
+		if j.tested != nil {
+			j.tested.Record(tx, nil)
 		}
 		if s.task == nil && j.Verdict == ledger.Accepted {
-			s.weigh(tx.Snapshot, &j, h.draft == "" && len(h.statements) == 0, refusals)
+			s.weigh(tx.Snapshot(), &j, h.draft == "" && len(h.statements) == 0, refusals)
 		}
 		j.Attempt, j.Reason = s.number, s.reason(j.Reason)
 		tx.Record(j.WorkerJudged)
@@ -75,9 +77,9 @@ func (s *shift) declare(ctx context.Context, statements []ledger.Payload, merged
 			if err != nil {
 				return err
 			}
-			refusal, err := s.Declare(ctx, it, statement)
-			if refusal != "" {
-				refusals = append(refusals, refusal)
+			refused, err := s.Engine.Declare(ctx, it.Snapshot.Digests, statement)
+			if refused != "" {
+				refusals = append(refusals, refused)
 			}
 			return err
 		})
@@ -105,4 +107,57 @@ func (s *shift) weigh(now *gate.Snapshot, j *judgement, didNothing bool, remarks
 		remarks = append(remarks, "the next verification decides")
 	}
 	j.Reason = strings.Join(remarks, "; ")
+}
+
+// tester does not stream the output of tests, which would run together; the evidence has it.
+func (s *shift) tester() *testrun.Tester {
+	return testrun.For(s.it, nil, s.Progress).In(s.worktree.Dir)
+}
+
+// test runs the task's test, as `task done` does, on the commit that the worktree has checked out.
+func (s *shift) test(ctx context.Context, commit string) (*testrun.TaskRun, error) {
+	tree, err := s.it.Repo.TreeAt(commit)
+	if err != nil {
+		return nil, err
+	}
+	scope := s.it.Scope()
+	return s.tester().Task(ctx, *s.task, tree.Digest(scope.Code), func(ctx context.Context, act func() error) ([]string, error) {
+		if err := act(); err != nil {
+			return nil, err
+		}
+		changed, err := s.worktree.Changes(ctx, commit)
+		return slices.DeleteFunc(changed, scope.Artifact), err
+	})
+}
+
+// judgeIdle judges a task whose worker changed nothing. Another task may have done the work, so the
+// task is done if its test passes on the branch and not on the base. A test that passes on both
+// shows nothing.
+func (s *shift) judgeIdle(ctx context.Context, tip string) (judgement, error) {
+	testAt := func(commit string) (*testrun.TaskRun, error) {
+		if err := s.worktree.Reset(ctx, commit); err != nil {
+			return nil, err
+		}
+		return s.test(ctx, commit)
+	}
+	if len(s.task.Tests) == 0 {
+		return verdict(ledger.Rejected, "%s, and the task has no test; if nothing had to change, run `specgate task done %s`", idle, gate.Quote(s.task.ID)), nil
+	}
+	here, err := testAt(tip)
+	if err != nil {
+		return judgement{}, err
+	}
+	j := verdict(ledger.Rejected, "%s, and %s", idle, here.Failure())
+	if j.tested = here; here.Failure() != "" {
+		return j, nil
+	}
+	base, err := testAt(s.it.Base.MergeBase)
+	if err != nil {
+		return judgement{}, err
+	}
+	if base.Event.Code == here.Event.Code || base.Failure() == "" {
+		return verdict(ledger.Rejected, "%s, and its test passes on the base too; if nothing had to change, run `specgate task done %s`", idle, gate.Quote(s.task.ID)), nil
+	}
+	j.Verdict, j.Reason = ledger.Accepted, "the worker changed nothing, but the test passes on the branch and not on the base"
+	return j, nil
 }

@@ -49,10 +49,10 @@ func (s *shift) merge(ctx context.Context, draft string) (judgement, error) {
 	}
 	j := verdict(ledger.Accepted, "")
 	if s.task != nil {
-		if j.trial, err = s.try(ctx, commit); err != nil {
+		if j.tested, err = s.test(ctx, commit); err != nil {
 			return j, err
 		}
-		if failure := j.trial.failure(); failure != "" {
+		if failure := j.tested.Failure(); failure != "" {
 			j.Verdict, j.Reason = ledger.Rejected, failure
 			return j, nil
 		}
@@ -79,7 +79,7 @@ var errDropped = errors.New("the task was dropped meanwhile")
 
 // stillWanted refuses work that the user has given up while the worker was at it.
 func (s *shift) stillWanted(w *item.Workspace) error {
-	l, _, err := item.ReadLedger(w.FS, s.Dir)
+	l, _, err := ledger.Read(w.FS, s.Dir)
 	switch {
 	case err != nil:
 		return err
@@ -90,14 +90,14 @@ func (s *shift) stillWanted(w *item.Workspace) error {
 }
 
 func (s *shift) message() string {
-	id, subject := s.it.State.Item.ID, ""
+	id, subject := s.it.Snapshot.ID(), ""
 	switch {
 	case s.task != nil:
 		subject = fmt.Sprintf("%s (%s, task %s)", clip(s.task.Title), id, s.task.ID)
 	case !s.code:
 		subject = fmt.Sprintf("docs(spec): write %s of %s", s.phase, id)
 	default:
-		subject = fmt.Sprintf("%s (%s, %s)", clip(s.it.State.Item.Title), id, s.phase)
+		subject = fmt.Sprintf("%s (%s, %s)", clip(s.it.Snapshot.State.Item.Title), id, s.phase)
 	}
 	return fmt.Sprintf("%s\n\nWritten by %s in attempt %d of specgate run.\n", s.reason(subject), s.Policy.Worker.Harness, s.number)
 }

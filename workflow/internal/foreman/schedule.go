@@ -50,12 +50,12 @@ func (r *run) openTasks(ctx context.Context, stopped map[string]bool) ([]gate.Ta
 	if err != nil {
 		return nil, err
 	}
-	defer it.Close()
+	defer it.Workspace.Close()
 	// The spec may have been edited meanwhile, and an earlier gate then comes first.
 	if decide(it.Snapshot, nil).action != doTasks {
 		return nil, nil
 	}
-	return slices.DeleteFunc(slices.Clone(it.Tasks()), func(t gate.TaskState) bool { return stopped[t.ID] }), ctx.Err()
+	return slices.DeleteFunc(slices.Clone(it.Snapshot.Tasks()), func(t gate.TaskState) bool { return stopped[t.ID] }), ctx.Err()
 }
 
 // startable picks, in the order of the documents, the tasks that may start beside those that are running.

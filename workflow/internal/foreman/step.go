@@ -3,7 +3,6 @@ package foreman
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/gate"
@@ -72,21 +71,12 @@ func decide(s *gate.Snapshot, tried map[string]bool) step {
 	if kind, ok := criticsDue(s, first, tried); ok {
 		return once(step{action: review, name: string(kind), review: kind}, tried, first.Message)
 	}
-	check := step{action: verify, name: "verify"}
-	switch first.Rule {
-	case "task-open":
+	own, engines := map[gate.Op]step{gate.OpVerify: {action: verify, name: "verify"}, gate.OpAdvance: onward}[first.Remedy.Op]
+	switch work := first.Remedy.Work; {
+	case first.Remedy.Op == gate.OpTaskDone:
 		return step{action: doTasks}
-	case "not-verified":
-		return once(check, tried, first.Message)
-	// The cause of an earlier failure may have been mended outside the repository.
-	case "test-failed", "bugfix-unproved":
-		if !tried[check.name] {
-			return check
-		}
-	case gate.RuleCustomGate:
-		if first.Pending || !tried[onward.name] {
-			return once(onward, tried, first.Message)
-		}
+	case engines && (work == gate.NoWork || work == gate.MendCause && !tried[own.name]):
+		return once(own, tried, first.Message)
 	}
 	return step{action: doPhase, work: phaseAssignment(s, first, open)}
 }
@@ -115,13 +105,11 @@ func awaited(s *gate.Snapshot, first gate.Finding, open []gate.Finding) error {
 // criticsDue names the review that the engine is to run. No gate asks for optional critics, so they
 // get their turn before the author's own review.
 func criticsDue(s *gate.Snapshot, first gate.Finding, tried map[string]bool) (ledger.ReviewKind, bool) {
-	for _, kind := range []ledger.ReviewKind{ledger.DesignReview, ledger.CriticReview, ledger.SecurityReview} {
-		if first.Command == "specgate review "+string(kind) {
-			return kind, true
-		}
+	if first.Remedy.Op == gate.OpCritics {
+		return ledger.ReviewKind(first.Remedy.Subject), true
 	}
 	critics := s.Critics(ledger.CriticReview)
-	if first.Phase != phase.Review || first.Rule == gate.RuleFindingOpen || len(critics) == 0 || tried[string(ledger.CriticReview)] ||
+	if first.Phase != phase.Review || first.Remedy.Op == gate.OpFix || len(critics) == 0 || tried[string(ledger.CriticReview)] ||
 		slices.ContainsFunc(critics, func(c config.Critic) bool { return !c.Optional }) {
 		return "", false
 	}
@@ -133,14 +121,12 @@ func criticsDue(s *gate.Snapshot, first gate.Finding, tried map[string]bool) (le
 func phaseAssignment(s *gate.Snapshot, first gate.Finding, open []gate.Finding) assignment {
 	a := assignment{phase: first.Phase, code: first.Phase.Building()}
 	a.findings = slices.DeleteFunc(open, func(f gate.Finding) bool {
-		engines := f.Rule == "critic-review" || f.Rule == gate.RuleDesignReview || f.Command == "specgate review security"
-		return engines || f.Rule == "task-open" || f.Rule == gate.RuleCustomGate && f.Pending
+		op := f.Remedy.Op
+		return op == gate.OpCritics || op == gate.OpTaskDone || op == gate.OpAdvance && f.Remedy.Work == gate.NoWork
 	})
 	// Once code is being written, a worker could pass a gate by weakening the spec, so it may edit that
 	// only where a reviewer, a human or a missing test asks for it.
-	a.spec = !a.code && a.phase != phase.Selection || slices.ContainsFunc(a.findings, func(f gate.Finding) bool {
-		return f.Rule == "task-without-test" || f.Rule == "rejected" || f.Rule == gate.RuleFindingOpen && strings.HasPrefix(f.Path, s.Dir+"/")
-	})
+	a.spec = !a.code && a.phase != phase.Selection || slices.ContainsFunc(a.findings, func(f gate.Finding) bool { return f.Remedy.Work == gate.SpecWork })
 	// Each round with new blocking findings is new work. reviews.maxRounds puts an end to those.
 	blocking := 0
 	for _, f := range s.State.Findings {
@@ -148,6 +134,6 @@ func phaseAssignment(s *gate.Snapshot, first gate.Finding, open []gate.Finding) 
 			blocking++
 		}
 	}
-	a.key = fmt.Sprint(a.phase, blocking, first.Rule == gate.RuleFindingOpen)
+	a.key = fmt.Sprint(a.phase, blocking, first.Remedy.Op == gate.OpFix)
 	return a
 }

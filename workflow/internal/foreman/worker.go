@@ -105,7 +105,7 @@ func (s *shift) recordStart(ctx context.Context, prepared workersetup.Report) er
 	number := 0
 	err := s.record(ctx, func(tx *item.Tx) {
 		tx.Record(event)
-		number = len(tx.State.Attempts)
+		number = len(tx.State().Attempts)
 	})
 	if err == nil {
 		s.number = number
@@ -124,7 +124,7 @@ func (s *shift) account(tx *item.Tx, brief string, out dispatch.Outcome, h harve
 	for _, warning := range event.Warnings {
 		s.Warn(warning)
 	}
-	hide := tx.Redactor().String
+	hide := tx.Workspace.Redactor().String
 	transcript := tx.Transcript("worker", fmt.Sprintf("Attempt %d, at %s", s.number, s.assignment), "Run by "+s.Policy.Worker.Harness+" "+out.Version+".")
 	transcript.Section("Brief", "What the worker was given:", hide(brief))
 	if failure != nil {
@@ -142,15 +142,10 @@ func (s *shift) account(tx *item.Tx, brief string, out dispatch.Outcome, h harve
 
 // reason is text from a worker, a harness or git as the ledger keeps it: redacted, short, on one line.
 func (s *shift) reason(text string) string {
-	text = strings.Join(strings.Fields(s.it.Redactor().String(text)), " ")
-	if len(text) > maxReason {
-		text = text[:maxReason] + "…"
-	}
-	return strings.ToValidUTF8(text, "")
+	return strings.ToValidUTF8(md.Clip(strings.Join(strings.Fields(s.it.Workspace.Redactor().String(text)), " "), maxReason), "")
 }
 
-func (s *shift) reasons(texts []string) []string {
-	var stored []string
+func (s *shift) reasons(texts []string) (stored []string) {
 	for _, text := range texts {
 		stored = append(stored, s.reason(text))
 	}

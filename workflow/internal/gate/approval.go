@@ -22,8 +22,7 @@ func approvalRules() []Rule {
 
 // subjectsAt lists what humans decide at a gate. The spec is decided at the last gate before
 // implementation; a chore has none, and has its spec decided with the change.
-func (s *Snapshot) subjectsAt(name phase.Name) []ledger.Subject {
-	var subjects []ledger.Subject
+func (s *Snapshot) subjectsAt(name phase.Name) (subjects []ledger.Subject) {
 	specGate := phase.Review
 	if before := s.Route.Through(phase.Implementation); len(before) > 1 {
 		specGate = before[len(before)-2].Name
@@ -38,8 +37,7 @@ func (s *Snapshot) subjectsAt(name phase.Name) []ledger.Subject {
 }
 
 // MissingApprovals lists the subjects that a human has still to approve, up to a gate.
-func (s *Snapshot) MissingApprovals(last phase.Name) []ledger.Subject {
-	var missing []ledger.Subject
+func (s *Snapshot) MissingApprovals(last phase.Name) (missing []ledger.Subject) {
 	for _, p := range s.Route.Through(last) {
 		missing = append(missing, slices.DeleteFunc(s.subjectsAt(p.Name), func(subject ledger.Subject) bool { return !s.lacks(subject) })...)
 	}
@@ -79,10 +77,8 @@ func checkRejections(p *Pass) {
 	for _, subject := range []ledger.Subject{ledger.OfSpec, ledger.OfChange, ledger.OfSecurity} {
 		here := p.Phase.Name == at || slices.Contains(p.subjectsAt(p.Phase.Name), subject) && !p.Route.Before(p.Phase.Name, at)
 		if c := p.rejection(subject); c != nil && here {
-			p.Report(Finding{
-				Message: rejectedBy(c),
-				Hint:    "make the edit that this asks for, then run `specgate next`",
-			})
+			remedy := Edit("make the edit that this asks for, then run `specgate next`").Needs(SpecWork)
+			p.Report(Finding{Message: rejectedBy(c), Remedy: remedy})
 		}
 	}
 }
@@ -104,18 +100,18 @@ func checkApprovals(p *Pass) {
 		if !p.lacks(subject) || p.rejection(subject) != nil || slices.Contains(p.SubjectTo(), subject) {
 			continue
 		}
-		command := "specgate approve " + string(subject)
+		remedy := OpApprove.Of(string(subject)).Around("a human runs ", " in their own terminal")
 		if !slices.Contains(p.Policy.Approvals.Accept, string(ledger.Terminal)) || p.Untrusting {
-			command += " --sign"
+			remedy.Flags = "--sign"
 		}
-		hint := "a human runs `" + command + "` in their own terminal"
-		switch review, next := p.viaGitHub(); {
-		case review != "" && len(p.Policy.Approvals.Accept) == 1:
-			hint, command = review, next
-		case review != "":
-			hint += ", or " + review
+		switch {
+		case p.AcceptsGitHub() && len(p.Policy.Approvals.Accept) == 1:
+			remedy = p.viaGitHub()
+		case p.AcceptsGitHub():
+			remedy.After += ", or " + p.viaGitHub().Hint()
 		}
-		p.Report(Finding{Message: p.whyApproval(subject), Hint: hint + "; an agent stops here and asks", Command: command, Human: true, Pending: true})
+		remedy.After += "; an agent stops here and asks"
+		p.Report(Finding{Message: p.whyApproval(subject), Remedy: remedy, Human: true, Pending: true})
 	}
 }
 

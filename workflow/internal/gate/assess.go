@@ -7,6 +7,7 @@ import (
 	"github.com/specgate/specgate/specdocs"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/runner"
 )
 
 // Assess returns what the log needs to know beyond the events themselves.
@@ -19,6 +20,7 @@ func (s *Snapshot) Assess() ledger.Assessed {
 		SignOffTier: s.Policy.Risk.SignOffTier,
 		Verified:    v != nil,
 		Criteria:    proofs,
+		Artifacts:   s.committedArtifacts(),
 		Word:        s.takenOnWord(proofs),
 		Concerns:    slices.Concat(s.setupConcerns(), s.goalpostsMoved(), s.testConcerns(v), s.unreadConcerns()),
 	}
@@ -51,8 +53,7 @@ func (s *Snapshot) takenOnWord(proofs []ledger.Proof) []string {
 	return word
 }
 
-func (s *Snapshot) setupConcerns() []string {
-	var concerns []string
+func (s *Snapshot) setupConcerns() (concerns []string) {
 	if base := s.State.Base(); s.DefaultBase != "" && base != s.DefaultBase && base != "origin/"+s.DefaultBase {
 		concerns = append(concerns, fmt.Sprintf("The change and the policy are taken from %s, not from %s", base, s.DefaultBase))
 	}
@@ -63,4 +64,107 @@ func (s *Snapshot) setupConcerns() []string {
 		concerns = append(concerns, "The branch changes nothing outside the item's folder")
 	}
 	return concerns
+}
+
+// concern is a sentence that ends in a list, or nothing if the list is empty.
+func concern(text string, items []string) []string {
+	if len(items) == 0 {
+		return nil
+	}
+	return []string{text + List(items)}
+}
+
+// AllTests returns each distinct command of the rows and the tasks, under the first name that it has.
+func (s *Snapshot) AllTests() []Row {
+	tests := slices.Clone(s.Rows())
+	for _, task := range s.Tasks() {
+		tests = append(tests, task.Tests...)
+	}
+	seen := map[string]bool{"": true}
+	return slices.DeleteFunc(tests, func(test Row) bool {
+		again := seen[test.Command]
+		seen[test.Command] = true
+		return again
+	})
+}
+
+// unreadConcerns names the files of the change that no critic is shown.
+func (s *Snapshot) unreadConcerns() (binary []string) {
+	for _, f := range s.Change {
+		if f.Binary && !f.Artifact {
+			binary = append(binary, f.Path)
+		}
+	}
+	return slices.Concat(concern("Committed under artifacts, so no digest or review covers them: ", s.committedArtifacts()),
+		concern("Binary or huge, so neither counted as lines nor shown to a critic: ", binary))
+}
+
+func (s *Snapshot) committedArtifacts() (files []string) {
+	for _, f := range s.Change {
+		if f.Artifact && f.Committed {
+			files = append(files, f.Path)
+		}
+	}
+	return files
+}
+
+// UnlabelledArtifacts lists the committed artifacts if the log, as last recorded, does not name them.
+func (s *Snapshot) UnlabelledArtifacts() []string {
+	// The first release stored no list, so for its ledgers this wording is part of the format.
+	const released = "Committed under artifacts, so no digest or review covers them: "
+	files, a := s.committedArtifacts(), s.State.Assessment
+	if slices.Equal(a.Artifacts, files) || a.Artifacts == nil && slices.Contains(a.Concerns, released+List(files)) {
+		return nil
+	}
+	return files
+}
+
+func (s *Snapshot) testConcerns(v *ledger.Verified) []string {
+	if v == nil {
+		return nil
+	}
+	var concerns []string
+	if len(v.Runs()) == 0 {
+		concerns = append(concerns, "Nothing was run: the item has no test command, and the repository has no checks")
+	}
+	return slices.Concat(concerns, concern("Deleted tests: ", v.DeletedTests), concern("Newly skipped tests: ", v.SkippedTests),
+		v.Concerns, s.commandConcerns(), s.proofConcerns(v))
+}
+
+func (s *Snapshot) commandConcerns() []string {
+	var concerns, reading []string
+	for _, test := range s.AllTests() {
+		if err := runner.Inspect(test.Command); err != nil {
+			concerns = append(concerns, fmt.Sprintf("The test of %s shows nothing: %v", test.ID, err))
+		} else if s.ChangesCode() && runner.CallsOf(test.Command).OnlyReads() {
+			reading = append(reading, test.ID)
+		}
+	}
+	for _, check := range s.Checks() {
+		if err := runner.Inspect(check.Run); err != nil {
+			concerns = append(concerns, fmt.Sprintf("The check %s shows nothing: %v", check.Name, err))
+		}
+	}
+	return append(concerns, concern("These tests only look at files, and run no code: ", reading)...)
+}
+
+func (s *Snapshot) proofConcerns(v *ledger.Verified) []string {
+	var anyway, unconfirmed []string
+	proved := false
+	for _, row := range v.Rows {
+		proved = proved || row.Proved()
+		if row.OnBase() == runner.Pass {
+			anyway = append(anyway, row.Name)
+		}
+		// New code never compiles on the base, so for a feature that is not worth a reviewer's time.
+		routine := row.OnBase() == runner.BuildFailed && s.State.Item.Kind != phase.Bugfix
+		if row.Proved() && row.Doubt != "" && !routine {
+			unconfirmed = append(unconfirmed, row.Name)
+		}
+	}
+	if proved {
+		anyway = nil // beside a proof, these are regression tests
+	}
+	return slices.Concat(concern("Nothing is proved, and these pass without the change too: ", anyway),
+		concern("Proved by a red that the base could not confirm: ", unconfirmed))
 }

@@ -23,12 +23,13 @@ func commitRules() []Rule {
 					files += " " + Quote(file)
 				}
 			}
-			command := "git add " + files + ` && git commit -m "<what changed>"`
-			hint := "run `" + command + "`; move away, or ignore, what is no part of the change"
+			remedy := OpCommit.Of("", files, `&& git commit -m "<what changed>"`)
 			if strings.ContainsAny(files, "*?[\n") {
-				command, hint = "", "commit it; move away, or ignore, what is no part of the change"
+				remedy = Edit("commit it")
 			}
-			p.Report(Finding{Position: specdocs.Position{Path: p.Uncommitted[0]}, Message: "not committed: " + List(p.Uncommitted), Hint: hint, Command: command, Pending: true})
+			remedy.After = "; move away, or ignore, what is no part of the change"
+			at := specdocs.Position{Path: p.Uncommitted[0]}
+			p.Report(Finding{Position: at, Message: "not committed: " + List(p.Uncommitted), Remedy: remedy, Pending: true})
 		},
 	}}
 }

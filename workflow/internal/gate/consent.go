@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/phase"
 	"github.com/specgate/specgate/workflow/internal/sshsig"
 )
 
@@ -84,4 +85,61 @@ func (s *Snapshot) lastVerdict(subject ledger.Subject) *ledger.Consent {
 		}
 	}
 	return nil
+}
+
+// AcceptsGitHub reports whether a review on GitHub can be an approval.
+func (s *Snapshot) AcceptsGitHub() bool {
+	return slices.Contains(s.Policy.Approvals.Accept, string(ledger.GitHub))
+}
+
+func (s *Snapshot) vetReview(c ledger.Consent) error {
+	switch {
+	case s.Untrusting && !s.AskedGitHub && c.Act != ledger.Reject:
+		return errors.New("CI takes a GitHub approval only from GitHub, and has not had it from there")
+	case !s.State.ReviewStands(c.Review):
+		return errors.New("it was dismissed, replaced or overruled on GitHub")
+	}
+	return nil
+}
+
+// SubjectTo lists the missing approvals that are left to the item's pull request, because the push
+// that follows completion could dismiss a review. A change to the policy cannot wait in that way: its
+// approval decides which checks have to pass.
+func (s *Snapshot) SubjectTo() []ledger.Subject {
+	if s.Untrusting || !s.AcceptsGitHub() || s.State.OpenOnGitHub() == nil || s.ChangesPolicy() {
+		return nil
+	}
+	return slices.DeleteFunc(s.subjectsAt(phase.Review), func(subject ledger.Subject) bool {
+		return subject == ledger.OfSpec || !s.lacks(subject) && !s.onlyOnGitHub(subject)
+	})
+}
+
+// onlyOnGitHub reports whether an approval that the item needs rests on a review.
+func (s *Snapshot) onlyOnGitHub(subject ledger.Subject) bool {
+	c := s.Approval(subject)
+	return c != nil && c.Method == ledger.GitHub && s.Needs(subject)
+}
+
+// viaGitHub says how a missing approval can come from a review.
+func (s *Snapshot) viaGitHub() Remedy {
+	switch pull := s.State.OpenOnGitHub(); {
+	case s.Untrusting:
+		return Edit("someone other than its author approves the pull request on GitHub")
+	case pull != nil:
+		return OpSyncPull.Of("").Around("a human approves "+pull.URL+", and ", " takes that in")
+	}
+	return OpOpenPull.Of("").Around("", " asks for a review on GitHub")
+}
+
+// Objected returns the finding for a request for changes to an item that is already complete, or nil.
+func (s *Snapshot) Objected() *Finding {
+	c := s.State.Objection()
+	if c == nil {
+		return nil
+	}
+	remedy := Reopen("<what the review asks for>")
+	remedy.After = " and make that edit; if " + c.By + " approves after all, `specgate pr sync` takes that in"
+	f := At(ruleRejected, s.LogPath(), rejectedBy(c), remedy)
+	f.Phase = phase.Complete
+	return &f
 }

@@ -3,7 +3,6 @@ package gate
 import (
 	"slices"
 
-	"github.com/specgate/specgate/specdocs"
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/phase"
@@ -19,13 +18,14 @@ func customRules() []Rule {
 		EveryGate: true,
 		Check: func(p *Pass) {
 			for _, g := range p.DueGates(p.Phase.Name) {
-				f := Finding{Position: specdocs.Position{Path: config.Path}, Message: "the gate " + g.Name + " has not been run on this", Command: "specgate advance", Pending: true}
+				f := At(RuleCustomGate, config.Path, "the gate "+g.Name+" has not been run on this", OpAdvance.Of(""))
+				f.Pending = true
 				if last, ran := p.gateRun(g); ran {
 					f.Message, f.Pending = "the gate "+g.Name+" "+Failure(last.Run), false
-					f.Hint = "read " + p.Dir + "/" + last.Evidence.Path + ", mend the cause, then run `specgate advance`"
+					f.Remedy = p.afterFailure(f.Remedy, last.Evidence.Path)
 				}
 				if last := p.State.Gates[g.Name]; len(last.Changed) > 0 {
-					f = ChangedByRun(last.Changed[0], f.Command)
+					f = ChangedByRun(last.Changed[0], f.Remedy)
 				}
 				p.Report(f)
 			}

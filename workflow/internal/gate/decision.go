@@ -38,7 +38,7 @@ func checkDecisions(p *Pass) {
 		return
 	}
 	for _, s := range p.Decisions().Unfilled {
-		p.Report(Finding{Position: s.Position, Message: fmt.Sprintf("%q is not filled in", s.Title), Hint: fmt.Sprintf(
+		p.Report(Finding{Position: s.Position, Message: fmt.Sprintf("%q is not filled in", s.Title), Remedy: Edit(
 			"in %s, write %q under its heading, outside the comment; or delete the record and its row in the index", s.Path, s.Title)})
 	}
 }
@@ -48,7 +48,7 @@ func checkDeletedDecisions(p *Pass) {
 		return
 	}
 	for _, link := range p.Decisions().DeadLinks {
-		p.Report(Finding{Position: link.Position, Message: "this links to " + link.Target + ", which is gone", Hint: fmt.Sprintf(
+		p.Report(Finding{Position: link.Position, Message: "this links to " + link.Target + ", which is gone", Remedy: Edit(
 			"remove the link at %s:%d, in the index with its row; or restore %s", link.Path, link.Line, link.Target)})
 	}
 }
@@ -62,25 +62,18 @@ func checkCollisions(p *Pass) {
 }
 
 // Findings reports the collisions.
-func (d Decisions) Findings(s *Snapshot) []Finding {
-	const command = "specgate decision renumber"
-	base := Finding{Rule: RuleDecisionCollision, Phase: s.Phase(), Command: command, Hint: "run `" + command + "`"}
+func (d Decisions) Findings(s *Snapshot) (findings []Finding) {
+	remedy := OpRenumber.Of("")
 	if s.Phase() == phase.Complete {
-		base.Command = `specgate reopen needs-review --reason "a decision's number was taken"`
-		base.Hint = "run `" + base.Command + "`, then `" + command + "`"
+		remedy = Reopen("a decision's number was taken").Around("run ", ", then `"+remedy.Command()+"`")
 	}
-	var findings []Finding
 	if d.Problem != "" {
-		f := base
-		f.Position, f.Message = specdocs.Position{Path: s.Policy.Decisions, Line: 1, Column: 1}, "the decisions cannot be read: "+d.Problem
-		f.Hint, f.Command = "make them plain files inside the repository", ""
-		findings = append(findings, f)
+		mend := Edit("make them plain files inside the repository")
+		findings = append(findings, At(RuleDecisionCollision, s.Policy.Decisions, "the decisions cannot be read: "+d.Problem, mend))
 	}
 	for _, c := range d.Collisions {
-		f := base
-		f.Position = specdocs.Position{Path: c.Path, Line: 1, Column: 1}
-		f.Message = fmt.Sprintf("this branch made decision %03d, and %s has given that number to %q", c.Number, s.State.Base(), c.Theirs)
-		findings = append(findings, f)
+		message := fmt.Sprintf("this branch made decision %03d, and %s has given that number to %q", c.Number, s.State.Base(), c.Theirs)
+		findings = append(findings, At(RuleDecisionCollision, c.Path, message, remedy))
 	}
 	return findings
 }

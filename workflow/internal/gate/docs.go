@@ -10,8 +10,6 @@ import (
 	"github.com/specgate/specgate/workflow/internal/phase"
 )
 
-const noCapability = `specgate capability none --reason "<why no capability changed>"`
-
 // CapabilityDoc is a capability doc beside what the branch found.
 type CapabilityDoc struct {
 	Name string
@@ -58,10 +56,6 @@ func docsRules() []Rule {
 	}
 }
 
-func updateCommand(name string) string {
-	return "specgate capability update " + Quote(name) + ` --changed "<what changed>"`
-}
-
 // capabilityDocs reads the docs only for an item that has to account for them.
 func (s *Snapshot) capabilityDocs() []CapabilityDoc {
 	if s.CapabilityDocs == nil || s.Light() && len(s.State.Capabilities) == 0 {
@@ -80,7 +74,7 @@ func (s *Snapshot) Unnoted() []CapabilityDoc {
 func checkCapabilitiesRead(p *Pass) {
 	for _, d := range p.capabilityDocs() {
 		if d.Problem != "" {
-			p.Report(Finding{Position: specdocs.Position{Path: d.Path}, Message: d.Problem, Hint: "mend it; `paths` is a list of patterns, such as `paths: [\"billing/**\"]`"})
+			p.Ask(specdocs.Position{Path: d.Path}, d.Problem, "mend it; `paths` is a list of patterns, such as `paths: [\"billing/**\"]`")
 		}
 	}
 }
@@ -94,48 +88,49 @@ func checkCapabilities(p *Pass) {
 		if none != nil && slices.Contains(none.Excused, d.Name) {
 			continue
 		}
-		f := Finding{Position: d.Position, Command: updateCommand(d.Name), Pending: true}
-		f.Message, f.Hint = "the change edits "+d.Name+", and does not say what changed", "run `"+f.Command+"`"
+		f := Finding{Position: d.Position, Remedy: OpCapability.Of(d.Name, `"<what changed>"`), Pending: true}
+		f.Message = "the change edits " + d.Name + ", and does not say what changed"
 		if !d.Edited() && !d.New {
 			f.Message = fmt.Sprintf("the change touches what %s describes: %s", d.Name, List(d.Described))
-			f.Hint = "bring Current behaviour in " + d.Path + " up to date, and " + f.Hint
+			f.Remedy.Before = "bring Current behaviour in " + d.Path + " up to date, and run "
 		}
-		f.Hint += "; if behaviour is the same, run `" + noCapability + "`"
+		f.Remedy.After = "; if behaviour is the same, run `" + string(OpNoCapability) + "`"
 		p.Report(f)
 	}
 	if none != nil || len(unnoted)+len(p.State.Capabilities) > 0 {
 		return
 	}
-	hint := "run `" + noCapability + "`, or to write down what the product now does, `specgate capability new NAME --changed TEXT`"
+	remedy := OpNoCapability.Of("")
+	remedy.After = ", or to write down what the product now does, `specgate capability new NAME --changed TEXT`"
 	var names []string
 	for _, d := range p.capabilityDocs() {
 		names = append(names, d.Name)
 	}
 	if len(names) > 0 {
-		hint = fmt.Sprintf("edit the doc of what changed (%s) and run `specgate capability update NAME --changed TEXT`, or `capability new`; else run `%s`", List(names), noCapability)
+		remedy = remedy.Around("edit the doc of what changed ("+List(names)+") and run `specgate capability update NAME --changed TEXT`, or `capability new`; else run ", "")
 	}
-	p.Report(Finding{Message: "the capability docs are not accounted for", Hint: hint, Command: noCapability, Pending: true})
+	p.Report(Finding{Message: "the capability docs are not accounted for", Remedy: remedy, Pending: true})
 }
 
 func checkCapabilityEdits(p *Pass) {
 	docs := p.capabilityDocs()
 	for _, c := range p.State.Capabilities {
 		i := slices.IndexFunc(docs, func(d CapabilityDoc) bool { return d.Name == c.Name })
-		const withdraw = "; if the capability did not change after all, run `" + noCapability + "`"
+		const withdraw = "; if the capability did not change after all, run `" + string(OpNoCapability) + "`"
 		switch {
 		case i < 0:
-			p.Report(Finding{Position: specdocs.Position{Path: c.Path}, Message: "the item names this capability doc, and it is gone", Hint: "restore " + c.Path + withdraw})
+			p.Ask(specdocs.Position{Path: c.Path}, "the item names this capability doc, and it is gone", "restore %s%s", c.Path, withdraw)
 		case !docs[i].Edited() && !docs[i].Delivered:
-			p.Report(Finding{Position: docs[i].Position, Message: "Current behaviour of " + c.Name + " has no real edit", Hint: "in " + c.Path + ", under `## Current behaviour`, say what the product does now" + withdraw})
+			p.Ask(docs[i].Position, "Current behaviour of "+c.Name+" has no real edit", "in %s, under `## Current behaviour`, say what the product does now%s", c.Path, withdraw)
 		case !docs[i].HasHistory:
-			p.Report(Finding{Position: specdocs.Position{Path: c.Path}, Message: "History has no row for this item", Command: "specgate capability update " + Quote(c.Name) + " --changed " + Quote(c.Text)})
+			p.Report(Finding{Position: specdocs.Position{Path: c.Path}, Message: "History has no row for this item", Remedy: OpCapability.Of(c.Name, Quote(c.Text))})
 		}
 	}
 }
 
 func checkDocs(p *Pass) {
 	if !p.Light() && p.State.Docs == "" {
-		const command = `specgate docs --changed "<what changed, or why nothing had to>"`
-		p.Report(Finding{Message: "the documentation is not accounted for", Hint: "update the pages that users read, then run `" + command + "`", Command: command, Pending: true})
+		remedy := OpDocs.Of("").Around("update the pages that users read, then run ", "")
+		p.Report(Finding{Message: "the documentation is not accounted for", Remedy: remedy, Pending: true})
 	}
 }

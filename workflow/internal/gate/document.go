@@ -36,8 +36,7 @@ func checkDocumentExists(p *Pass) {
 		p.Report(Finding{
 			Position: specdocs.Position{Path: path.Join(p.Dir, p.Phase.Document)},
 			Message:  p.Phase.Document + " does not exist",
-			Hint:     "write it; `specgate advance` scaffolds it from the template",
-			Command:  "specgate advance",
+			Remedy:   OpAdvance.Of("").Around("write it; ", " scaffolds it from the template").Needs(AuthorsWork),
 		})
 	}
 }
@@ -46,7 +45,7 @@ func checkDocumentFilled(p *Pass) {
 	doc := p.Document(p.Phase)
 	freeForm := p.Phase.Name == phase.Brainstorming || p.Phase.Custom && len(p.Phase.Sections) == 0
 	if doc != nil && freeForm && !p.filled(doc.Path, doc.Prose()) {
-		p.Report(Finding{Position: specdocs.Position{Path: doc.Path}, Message: "the document is not filled in", Hint: "write it; its comments say what belongs there"})
+		p.Ask(specdocs.Position{Path: doc.Path}, "the document is not filled in", "write it; its comments say what belongs there")
 	}
 }
 
@@ -54,11 +53,8 @@ func checkSectionsExist(p *Pass) {
 	doc := p.Document(p.Phase)
 	for _, titles := range p.Phase.Sections {
 		if doc != nil && doc.Section(titles...) == nil {
-			p.Report(Finding{
-				Position: specdocs.Position{Path: doc.Path},
-				Message:  fmt.Sprintf("there is no %q section", titles[0]),
-				Hint:     fmt.Sprintf("add the heading `## %s`, and write the section", titles[0]),
-			})
+			p.Ask(specdocs.Position{Path: doc.Path}, fmt.Sprintf("there is no %q section", titles[0]),
+				"add the heading `## %s`, and write the section", titles[0])
 		}
 	}
 }
@@ -67,7 +63,7 @@ func checkSectionsFilled(p *Pass) {
 	doc := p.Document(p.Phase)
 	for _, titles := range p.Phase.Sections {
 		if section := doc.Section(titles...); section != nil && !p.filled(doc.Path, section.Text) {
-			p.Report(Finding{Position: section.Position, Message: fmt.Sprintf("%q is not filled in", section.Title), Hint: "write it under this heading, outside the comment"})
+			p.Ask(section.Position, fmt.Sprintf("%q is not filled in", section.Title), "write it under this heading, outside the comment")
 		}
 	}
 }
@@ -105,13 +101,22 @@ func checkStructure(p *Pass) {
 		switch {
 		case f.Path == p.LogPath():
 			continue
-		case f.Rule == "criterion-without-task":
+		case f.Rule == lint.CriterionWithoutTask:
 			owner = phase.Tasks
 		}
 		if owner == p.Phase.Name {
-			p.Report(Finding{Rule: f.Rule, Position: f.Position, Message: f.Message, Hint: f.Hint})
+			p.Report(FromText(f))
 		}
 	}
+}
+
+// FromText passes on a finding of the reader or of package lint.
+func FromText(f specdocs.Finding) Finding {
+	remedy := Edit("%s", f.Hint)
+	if f.Rule == lint.OpenClarification {
+		remedy.Work = Answer
+	}
+	return Finding{Rule: f.Rule, Position: f.Position, Message: f.Message, Remedy: remedy}
 }
 
 func checkAbuseCasesAnswered(p *Pass) {
@@ -121,11 +126,8 @@ func checkAbuseCasesAnswered(p *Pass) {
 	}
 	for _, abuse := range p.Spec.AbuseCases {
 		if !mentions(section.Text, abuse.ID) {
-			p.Report(Finding{
-				Position: section.Position,
-				Message:  "the security design does not answer " + abuse.ID,
-				Hint:     fmt.Sprintf("add a line `%s: <what stops it>` to this section", abuse.ID),
-			})
+			p.Ask(section.Position, "the security design does not answer "+abuse.ID,
+				"add a line `%s: <what stops it>` to this section", abuse.ID)
 		}
 	}
 }

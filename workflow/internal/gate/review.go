@@ -3,6 +3,7 @@ package gate
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/specgate/specgate/specdocs"
 	"github.com/specgate/specgate/workflow/internal/config"
@@ -52,15 +53,10 @@ func (s *Snapshot) Escalated() *Finding {
 	if s.State.Escalation == nil || s.clearedAt() > s.State.Escalation.Seq {
 		return nil
 	}
-	const command = `specgate waive escalation --reason "<how to go on>"`
-	return &Finding{
-		Rule:     ruleEscalated,
-		Position: specdocs.Position{Path: s.LogPath(), Line: 1, Column: 1},
-		Message:  "the review is escalated: " + s.State.Escalation.Data,
-		Hint:     "a human reads the findings, then runs `" + command + "`",
-		Command:  command,
-		Human:    true,
-	}
+	remedy := OpWaive.Of(string(ledger.OfEscalation), `"<how to go on>"`).Around("a human reads the findings, then runs ", "")
+	f := At(ruleEscalated, s.LogPath(), "the review is escalated: "+s.State.Escalation.Data, remedy)
+	f.Human = true
+	return &f
 }
 
 // clearedAt is the place in the ledger where a human last cleared an escalation.
@@ -96,12 +92,14 @@ func checkFindingsClosed(p *Pass) {
 		if f.Resolution != ledger.Open || !p.Blocks(f.Severity) || p.gateOf(f.Kind) != p.Phase.Name {
 			continue
 		}
-		command := fmt.Sprintf(`specgate finding fix %s --reason "<what you changed>"`, f.ID)
+		remedy := OpFix.Of(f.ID).Around("mend it and run ", ", or close it with `finding clarify` or `finding wontfix`")
+		if remedy.Work = AuthorsWork; strings.HasPrefix(f.Path, p.Dir+"/") {
+			remedy.Work = SpecWork
+		}
 		p.Report(Finding{
 			Position: specdocs.Position{Path: f.Path, Line: f.Line},
 			Message:  fmt.Sprintf("%s (%s, from %s): %s", f.ID, f.Severity, f.Reviewer, f.Summary),
-			Hint:     "mend it and run `" + command + "`, or close it with `finding clarify` or `finding wontfix`",
-			Command:  command,
+			Remedy:   remedy,
 		})
 	}
 }
@@ -117,13 +115,13 @@ func checkDesignReview(p *Pass) {
 	}
 	// With only optional critics, any one of them will do, and so will a waiver of any one.
 	if !slices.ContainsFunc(critics, func(c config.Critic) bool { return p.Waived(ledger.CriticSubject(ledger.DesignReview, c.Name)) }) {
-		p.requireRound(ledger.DesignReview, "", "the design review", "specgate review design", "")
+		p.requireRound(ledger.DesignReview, "", "the design review", OpCritics.Of(string(ledger.DesignReview)))
 	}
 }
 
 func checkSelfReview(p *Pass) {
-	p.requireRound(ledger.SelfReview, "", "the self-review", "specgate review self --none",
-		"read your whole diff, then run `specgate review self --none`, or `--findings FILE` for what you found")
+	remedy := OpOwnReview.Of(string(ledger.SelfReview)).Around("read your whole diff, then run ", ", or `--findings FILE` for what you found")
+	p.requireRound(ledger.SelfReview, "", "the self-review", remedy)
 }
 
 func checkCriticReview(p *Pass) { p.requireCritics(ledger.CriticReview) }
@@ -132,29 +130,29 @@ func checkSecurityReview(p *Pass) {
 	if p.Light() {
 		return
 	}
-	command, hint := "specgate review security --none", "walk the abuse cases through your diff, then run `specgate review security --none`, or `--findings FILE`"
+	remedy := OpOwnReview.Of(string(ledger.SecurityReview)).Around("walk the abuse cases through your diff, then run ", ", or `--findings FILE`")
 	if len(p.Critics(ledger.SecurityReview)) > 0 && p.standing(ledger.SecurityReview, "").unavailable == "" {
-		command, hint = "specgate review security", ""
+		remedy = OpCritics.Of(string(ledger.SecurityReview))
 	}
-	p.requireRound(ledger.SecurityReview, "", "the security review", command, hint)
+	p.requireRound(ledger.SecurityReview, "", "the security review", remedy)
 }
 
 func (p *Pass) requireCritics(kind ledger.ReviewKind) {
-	command := "specgate review " + string(kind)
 	for _, critic := range p.Critics(kind) {
 		if critic.Optional || p.Waived(ledger.CriticSubject(kind, critic.Name)) {
 			continue
 		}
-		hint := ""
+		remedy := OpCritics.Of(string(kind))
 		if p.standing(kind, critic.Name).unavailable != "" {
-			hint = fmt.Sprintf("mend that (`specgate doctor` checks the setup, `specgate models check` the login) and run `%s`; or a human runs `specgate waive %s --reason \"<why>\"`", command, Quote(critic.Name))
+			remedy.Before = "mend that (`specgate doctor` checks the setup, `specgate models check` the login) and run "
+			remedy.After = "; or a human runs `" + OpWaive.Of(critic.Name, `"<why>"`).Command() + "`"
 		}
-		p.requireRound(kind, critic.Name, "the review by "+critic.Name, command, hint)
+		p.requireRound(kind, critic.Name, "the review by "+critic.Name, remedy)
 	}
 }
 
-func (p *Pass) requireRound(kind ledger.ReviewKind, critic, what, command, hint string) {
-	f := Finding{Command: command, Hint: hint}
+func (p *Pass) requireRound(kind ledger.ReviewKind, critic, what string, remedy Remedy) {
+	f := Finding{Remedy: remedy}
 	switch r := p.standing(kind, critic); {
 	case r.converged:
 		return

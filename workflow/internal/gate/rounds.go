@@ -1,8 +1,12 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/specgate/specgate/workflow/internal/ledger"
 )
@@ -92,4 +96,94 @@ func (s *Snapshot) raisesBlocking(round ledger.Reviewed) bool {
 	return slices.ContainsFunc(round.Reports, func(report ledger.Report) bool {
 		return slices.ContainsFunc(report.Findings, func(f ledger.Raised) bool { return !f.Repeat && s.Blocks(f.Severity) })
 	})
+}
+
+// alike is the share of their words that a reworded finding has in common with the first.
+const alike = 0.75
+
+// wording is a finding, made ready to compare.
+type wording struct {
+	id, path string
+	line     int
+	words    []string
+	// earlier is set if it is from an earlier round, and wontfix if a repeat of it would stay closed.
+	earlier, wontfix bool
+}
+
+func wordingOf(f ledger.Raised) wording {
+	words := strings.FieldsFunc(strings.ToLower(f.Summary), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	slices.Sort(words)
+	return wording{id: f.ID, path: path.Clean(f.Path), line: f.Line, words: slices.Compact(words)}
+}
+
+// Number gives each finding of a new round its id, recognising repeats, and decides whether the
+// round escalates.
+func (s *Snapshot) Number(round *ledger.Reviewed) {
+	var known []wording
+	for _, f := range s.State.Findings {
+		if (f.Kind == ledger.DesignReview) == (round.Kind == ledger.DesignReview) {
+			w := wordingOf(f.Raised)
+			w.earlier, w.wontfix = true, f.Resolution == ledger.Wontfix
+			known = append(known, w)
+		}
+	}
+	count := len(s.State.Findings)
+	for _, report := range round.Reports {
+		markRepeats(known, report.Findings)
+		for i := range report.Findings {
+			if raised := &report.Findings[i]; raised.ID == "" {
+				count++
+				raised.ID = fmt.Sprintf("F%d", count)
+				known = append(known, wordingOf(*raised))
+			}
+		}
+	}
+	round.Escalation = s.escalation(*round)
+}
+
+// markRepeats gives one report's findings the ids of those that they repeat. The closest pairs are
+// taken first and each finding once, since within one report two findings are two, however alike.
+func markRepeats(known []wording, findings []ledger.Raised) {
+	type pair struct {
+		raised   *ledger.Raised
+		known    wording
+		likeness float64
+	}
+	var pairs []pair
+	for i := range findings {
+		w := wordingOf(findings[i])
+		for _, k := range known {
+			if likeness := k.likeness(w); likeness > 0 {
+				pairs = append(pairs, pair{&findings[i], k, likeness})
+			}
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(b.likeness, a.likeness) })
+	taken := map[string]bool{}
+	for _, p := range pairs {
+		if p.raised.ID == "" && !taken[p.known.id] {
+			p.raised.ID, p.raised.Repeat, taken[p.known.id] = p.known.id, p.known.earlier, true
+		}
+	}
+}
+
+// likeness is 0 unless other repeats w. Lines move and models reword, so a repeat is the same file and
+// nearly the same words. A repeat of a wontfix closes itself, and one word can be all that
+// tells two faults apart, so that must have the same words or the same line.
+func (w wording) likeness(other wording) float64 {
+	if w.path != other.path {
+		return 0
+	}
+	common := 0
+	for _, word := range w.words {
+		if _, ok := slices.BinarySearch(other.words, word); ok {
+			common++
+		}
+	}
+	overlap := float64(common) / float64(max(len(w.words)+len(other.words)-common, 1))
+	distance := max(w.line-other.line, other.line-w.line)
+	if overlap < alike || (w.wontfix && overlap < 1 && (distance > 0 || w.line == 0)) {
+		return 0
+	}
+	return overlap + 0.001/(1+float64(distance))
 }

@@ -71,8 +71,7 @@ func (s *Snapshot) statedRows() []Row {
 	return rows
 }
 
-func commandRows(id string, commands, covers []string, at specdocs.Position) []Row {
-	var rows []Row
+func commandRows(id string, commands, covers []string, at specdocs.Position) (rows []Row) {
 	for i, command := range commands {
 		row := Row{ID: id, Command: command, Covers: covers, Position: at}
 		if len(commands) > 1 {

@@ -163,3 +163,14 @@ func (s *Snapshot) moved(d ledger.Digests) string {
 	}
 	return "the code has changed"
 }
+
+// ID is the item's id.
+func (s *Snapshot) ID() string { return s.State.Item.ID }
+
+// Machine returns the item's phase machine, as it stands now.
+func (s *Snapshot) Machine(guard func() error, moved func(from, to phase.Name)) phase.Machine {
+	return phase.NewMachine(s.Route, s.Phase(), guard, moved)
+}
+
+// Complete reports whether the item was finished through its last gate.
+func (s *Snapshot) Complete() bool { return s.Phase() == phase.Complete && s.State.Completion != nil }

@@ -29,13 +29,13 @@ func checkTasksExist(p *Pass) {
 	if p.State.Item.TaskFiles {
 		hint = "add a file `task-01-<name>.md`; `specgate advance` scaffolds one"
 	}
-	p.Report(Finding{Position: specdocs.Position{Path: doc.Path}, Message: "there is no task", Hint: hint})
+	p.Ask(specdocs.Position{Path: doc.Path}, "there is no task", "%s", hint)
 }
 
 func checkTasksFilled(p *Pass) {
 	for _, task := range p.Spec.Tasks {
 		if !p.filled(task.Path, task.Title) {
-			p.Report(Finding{Position: task.Position, Message: "task " + task.ID + " has no title", Hint: "say what it does, or remove it"})
+			p.Ask(task.Position, "task "+task.ID+" has no title", "say what it does, or remove it")
 		}
 	}
 }
@@ -46,7 +46,7 @@ func NoTest(task TaskState) Finding {
 	if task.OwnFile {
 		hint = "put a command in a fenced block under `## Verification`, or write `none — <reason>` there"
 	}
-	return Finding{Rule: "task-without-test", Position: task.Position, Message: "task " + task.ID + " has no test to run", Hint: hint}
+	return Finding{Rule: "task-without-test", Position: task.Position, Message: "task " + task.ID + " has no test to run", Remedy: Edit("%s", hint).Needs(SpecWork)}
 }
 
 func checkTaskTests(p *Pass) {
@@ -61,19 +61,19 @@ func checkTasksDone(p *Pass) {
 	open := slices.DeleteFunc(slices.Clone(p.Tasks()), func(t TaskState) bool { return t.Closed() || !t.Testable() })
 	slices.SortStableFunc(open, func(a, b TaskState) int { return cmp.Compare(min(len(a.Waiting), 1), min(len(b.Waiting), 1)) })
 	for _, task := range open {
-		f := Finding{Position: task.Position, Command: "specgate task done " + Quote(task.ID), Message: "task " + task.ID + " " + task.Lapse}
+		f := Finding{Position: task.Position, Remedy: OpTaskDone.Of(task.ID), Message: "task " + task.ID + " " + task.Lapse}
 		if task.Lapse == "" {
 			f.Message, f.Pending = fmt.Sprintf("task %s is open: %s", task.ID, task.Title), true
 		}
 		switch {
 		case len(task.Waiting) > 0:
-			f.Hint = fmt.Sprintf("finish task %s first, then run `%s`", List(task.Waiting), f.Command)
+			f.Remedy.Before = "finish task " + List(task.Waiting) + " first, then run "
 		case task.Remedy != "":
-			f.Hint = fmt.Sprintf("%s, then run `%s`", task.Remedy, f.Command)
+			f.Remedy.Before = task.Remedy + ", then run "
 		case f.Pending && task.Untested == "" && !task.Red:
-			f.Hint = fmt.Sprintf("write its test and run `specgate task red %s`; make it pass and run `%s`", Quote(task.ID), f.Command)
+			f.Remedy.Before = "write its test and " + OpTaskRed.Of(task.ID).Hint() + "; make it pass and run "
 		case f.Pending:
-			f.Hint = fmt.Sprintf("do the work, then run `%s`", f.Command)
+			f.Remedy.Before = "do the work, then run "
 		}
 		p.Report(f)
 	}
@@ -81,6 +81,6 @@ func checkTasksDone(p *Pass) {
 
 func checkChangeExists(p *Pass) {
 	if len(p.Spec.Tasks) == 0 && !p.HasChange() {
-		p.Report(Finding{Message: "the branch changes nothing yet", Hint: "make the change and commit it, then run `specgate advance`", Pending: true})
+		p.Report(Finding{Message: "the branch changes nothing yet", Remedy: Edit("make the change and commit it, then run `specgate advance`"), Pending: true})
 	}
 }

@@ -3,6 +3,7 @@ package gate
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/ledger"
@@ -17,13 +18,12 @@ const (
 	specApprovalTier = 5
 )
 
-// SensitiveFloor begins the floor that names the sensitive paths.
-const SensitiveFloor = "a sensitive path is touched: "
-
 // Tier is an item's effective risk tier, with what raised it above the selected one.
 type Tier struct {
 	Level  int
 	Floors []string
+	// Sensitive is the one of the Floors that names the sensitive paths, if any does.
+	Sensitive string
 }
 
 // Tier works the effective tier out from the selection and the current change.
@@ -33,14 +33,15 @@ func (s *Snapshot) Tier() Tier {
 	}
 	selected := s.SelectedTier()
 	s.tier = &Tier{Level: selected}
-	floor := func(level int, why string) {
+	floor := func(level int, why string) (said string) {
 		if level > selected && why != "" {
-			s.tier.Level = max(s.tier.Level, level)
-			s.tier.Floors = append(s.tier.Floors, fmt.Sprintf("%s (tier %d)", why, level))
+			said = fmt.Sprintf("%s (tier %d)", why, level)
+			s.tier.Level, s.tier.Floors = max(s.tier.Level, level), append(s.tier.Floors, said)
 		}
+		return said
 	}
 	floor(s.Policy.Risk.Minimum, "the policy's minimum")
-	floor(sensitiveTier, s.sensitiveFloor())
+	s.tier.Sensitive = floor(sensitiveTier, s.sensitiveFloor())
 	floor(approvalTier, s.sizeFloor())
 	floor(approvalTier, s.wontfixFloor())
 	floor(approvalTier, s.reportedFloor())
@@ -80,8 +81,7 @@ func (s *Snapshot) ChangesPolicy() bool {
 }
 
 // Sensitive lists the changed files that the policy calls sensitive.
-func (s *Snapshot) Sensitive() []string {
-	var paths []string
+func (s *Snapshot) Sensitive() (paths []string) {
 	for _, f := range s.Change {
 		if f.Path == config.Path && s.FirstPolicy {
 			continue
@@ -95,7 +95,7 @@ func (s *Snapshot) Sensitive() []string {
 
 func (s *Snapshot) sensitiveFloor() string {
 	if paths := s.Sensitive(); len(paths) > 0 {
-		return SensitiveFloor + List(paths)
+		return "a sensitive path is touched: " + List(paths)
 	}
 	return ""
 }
@@ -146,3 +146,20 @@ func (s *Snapshot) reportedFloor() string {
 
 // Light reports whether the item is a chore that needs only the checks and the self and critic reviews.
 func (s *Snapshot) Light() bool { return s.State.Item.Kind == phase.Chore && s.Tier().Level == 1 }
+
+func selectionRules() []Rule {
+	return []Rule{{
+		Name:   "tier-unselected",
+		Doc:    "An item has a risk tier, with a reason.",
+		Phases: []phase.Name{phase.Selection},
+		Check: func(p *Pass) {
+			if len(p.State.Selections) == 0 {
+				p.Report(Finding{
+					Message: "no risk tier is selected",
+					Remedy:  OpSelect.Of(strconv.Itoa(p.Policy.Risk.Default)),
+					Pending: true,
+				})
+			}
+		},
+	}}
+}

@@ -57,23 +57,29 @@ func (s *Snapshot) Verification() (v *ledger.Verified, stale string) {
 	return v, ""
 }
 
-// verifyCommand is the form of verify that clears the most at once.
-func (s *Snapshot) verifyCommand() string {
-	command := "specgate verify"
+// verify is the form of that command which clears the most at once.
+func (s *Snapshot) verify() Remedy {
+	var flags []string
 	if s.State.Item.Kind == phase.Bugfix {
-		command += " --prove"
+		flags = []string{"--prove"}
 	}
 	for _, row := range s.Rows() {
 		if row.Command == "" && !row.Excused {
-			command += " --report " + Quote(row.ID) + `="<what you did and saw>"`
+			flags = append(flags, "--report "+Quote(row.ID)+`="<what you did and saw>"`)
 		}
 	}
-	return command
+	return OpVerify.Of("", flags...)
+}
+
+// afterFailure sends the author to a run's output before they run it again.
+func (s *Snapshot) afterFailure(again Remedy, link string) Remedy {
+	file, _, _ := strings.Cut(link, "#")
+	return again.Around("read "+path.Join(s.Dir, file)+", mend the cause, then run ", "").Needs(MendCause)
 }
 
 func checkVerified(p *Pass) {
 	if _, stale := p.Verification(); stale != "" {
-		p.Report(Finding{Message: stale, Command: p.verifyCommand(), Pending: p.State.Verification == nil})
+		p.Report(Finding{Message: stale, Remedy: p.verify(), Pending: p.State.Verification == nil})
 	}
 }
 
@@ -83,13 +89,9 @@ func checkRunsPassed(p *Pass) {
 		return
 	}
 	report := func(run ledger.Run, at specdocs.Position, also string) {
-		file, _, _ := strings.Cut(run.Link, "#")
-		p.Report(Finding{
-			Position: at,
-			Message:  run.Name + " " + Failure(run),
-			Hint:     fmt.Sprintf("read %s, mend the cause, then run `%s`%s", path.Join(p.Dir, file), p.verifyCommand(), also),
-			Command:  p.verifyCommand(),
-		})
+		remedy := p.afterFailure(p.verify(), run.Link)
+		remedy.After = also
+		p.Report(Finding{Position: at, Message: run.Name + " " + Failure(run), Remedy: remedy})
 	}
 	for _, run := range v.Rows {
 		if i := slices.IndexFunc(p.Rows(), func(r Row) bool { return r.ID == run.Name }); i >= 0 && !run.OK() {
@@ -108,14 +110,9 @@ func checkRunsPassed(p *Pass) {
 }
 
 // ChangedByRun is the finding for a file that a run changed.
-func ChangedByRun(file, command string) Finding {
-	return Finding{
-		Rule:     RuleRunChangedFiles,
-		Position: specdocs.Position{Path: file, Line: 1, Column: 1},
-		Message:  "the run changed " + file + ", so its result is not of the code that is here",
-		Hint:     "stop the command from writing it, ignore it in .gitignore or list it under `artifacts` in the base's config; then run `" + command + "`",
-		Command:  command,
-	}
+func ChangedByRun(file string, again Remedy) Finding {
+	again.Before = "stop the command from writing it, ignore it in .gitignore or list it under `artifacts` in the base's config; then run "
+	return At(RuleRunChangedFiles, file, "the run changed "+file+", so its result is not of the code that is here", again.Needs(AuthorsWork))
 }
 
 func checkRunsLeftTree(p *Pass) {
@@ -123,7 +120,7 @@ func checkRunsLeftTree(p *Pass) {
 		return
 	}
 	for _, file := range p.State.Verification.Data.Changed {
-		p.Report(ChangedByRun(file, p.verifyCommand()))
+		p.Report(ChangedByRun(file, p.verify()))
 	}
 }
 
@@ -134,7 +131,7 @@ func checkManualRows(p *Pass) {
 			continue
 		}
 		if !slices.ContainsFunc(v.Reports, func(a ledger.Account) bool { return a.Row == row.ID }) {
-			p.Report(Finding{Position: row.Position, Message: row.ID + " is manual, and has no report", Command: p.verifyCommand(), Pending: true})
+			p.Report(Finding{Position: row.Position, Message: row.ID + " is manual, and has no report", Remedy: p.verify().Needs(AuthorsWork), Pending: true})
 		}
 	}
 }
@@ -148,24 +145,22 @@ func checkBugfixProved(p *Pass) {
 		slices.ContainsFunc(p.Proofs(), func(c ledger.Proof) bool { return c.Standing == ledger.Proved }) {
 		return
 	}
-	f := Finding{Message: "no criterion is proved: no test was seen to fail without the fix", Command: p.verifyCommand()}
+	f := Finding{Message: "no criterion is proved: no test was seen to fail without the fix"}
 	if i := slices.IndexFunc(v.Rows, func(r ledger.RowRun) bool { return r.Doubt != "" }); i >= 0 {
 		f.Message += fmt.Sprintf(" (%s %s)", v.Rows[i].Name, v.Rows[i].Doubt)
 	}
-	f.Hint = fmt.Sprintf("%s, and run `%s`; if no test can show it, a human runs `specgate waive proof --reason \"<why>\"`", wayToProof(v.Rows), f.Command)
+	waiver := "; if no test can show it, a human runs `" + OpWaive.Of(string(ledger.OfProof), `"<why>"`).Command() + "`"
+	f.Remedy = p.verify().Around(wayToProof(v.Rows)+", and run ", waiver).Needs(MendCause)
 	p.Report(f)
 }
-
-// DoubtBareWorktree is said of a row whose failure on the base is not down to the missing change.
-const DoubtBareWorktree = "fails in a fresh checkout even with the change"
 
 // wayToProof names the edit that could get a proof out of rows that gave none.
 func wayToProof(rows []ledger.RowRun) string {
 	onBase := func(outcome runner.Outcome) bool {
-		return slices.ContainsFunc(rows, func(r ledger.RowRun) bool { return r.Base != nil && r.Base.Outcome == outcome })
+		return slices.ContainsFunc(rows, func(r ledger.RowRun) bool { return r.OnBase() == outcome && r.Doubt != "" })
 	}
 	switch {
-	case onBase(runner.NotFound) || slices.ContainsFunc(rows, func(r ledger.RowRun) bool { return r.Doubt == DoubtBareWorktree }):
+	case onBase(runner.NotFound), onBase(runner.Fail): // a failure that is in doubt is the worktree's
 		return "the base is tried in a fresh worktree, without ignored files: have `tests.setup`, in the base's config, install what the test needs"
 	case onBase(runner.BuildFailed):
 		return "give a criterion a test that shows the bug and builds on the base, with no function that is new and no dependency that `tests.setup` leaves out"

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/specgate/specgate/specdocs"
@@ -20,14 +21,14 @@ func (t *Tx) writeDocuments() error {
 	var err error
 	for _, f := range t.writes {
 		if f.data == nil {
-			err = errors.Join(err, t.root.Remove(f.path))
+			err = errors.Join(err, t.Workspace.Root.Remove(f.path))
 		} else {
-			err = errors.Join(err, t.WriteFile(f.path, f.data))
+			err = errors.Join(err, t.Workspace.WriteFile(f.path, f.data))
 		}
 	}
 	wrote := len(t.writes) > 0
 	t.writes = nil
-	if t.Measured && t.Phase() != phase.Abandoned {
+	if t.Item.Measured && t.Snapshot().Phase() != phase.Abandoned {
 		edits := append(t.statusEdits(), t.taskEdits()...)
 		wrote = wrote || len(edits) > 0
 		err = errors.Join(err, t.apply(edits))
@@ -35,7 +36,7 @@ func (t *Tx) writeDocuments() error {
 	if err != nil || !wrote {
 		return err
 	}
-	return t.readSpec()
+	return t.Item.readSpec()
 }
 
 func (t *Tx) apply(edits []specdocs.Edit) error {
@@ -44,29 +45,28 @@ func (t *Tx) apply(edits []specdocs.Edit) error {
 		byPath[e.Path] = append(byPath[e.Path], e)
 	}
 	var err error
-	for _, doc := range t.facts.Spec.Documents {
+	for _, doc := range t.Item.facts.Spec.Documents {
 		if len(byPath[doc.Path]) == 0 {
 			continue
 		}
 		// If the author has just saved the file, the next command makes the edit.
 		edited := specdocs.Apply(doc.Source, byPath[doc.Path]...)
-		if now, _ := fs.ReadFile(t.FS, doc.Path); bytes.Equal(now, doc.Source) && !bytes.Equal(now, edited) {
-			err = errors.Join(err, t.WriteFile(doc.Path, edited))
+		if now, _ := fs.ReadFile(t.Workspace.FS, doc.Path); bytes.Equal(now, doc.Source) && !bytes.Equal(now, edited) {
+			err = errors.Join(err, t.Workspace.WriteFile(doc.Path, edited))
 		}
 	}
 	return err
 }
 
-func (t *Tx) statusEdits() []specdocs.Edit {
-	var edits []specdocs.Edit
-	for _, p := range t.Route.Through(phase.Implementation) {
-		doc := t.Document(p)
+func (t *Tx) statusEdits() (edits []specdocs.Edit) {
+	for _, p := range t.Snapshot().Route.Through(phase.Implementation) {
+		doc := t.Snapshot().Document(p)
 		if p.Document == "" || doc == nil {
 			continue
 		}
 		status := strings.ToLower(doc.Status)
-		switch passed := t.Route.Before(p.Name, t.Phase()); {
-		case passed && (status == "draft" || status != "approved" && !t.State.Item.Adopted):
+		switch passed := t.Snapshot().Route.Before(p.Name, t.Snapshot().Phase()); {
+		case passed && (status == "draft" || status != "approved" && !t.State().Item.Adopted):
 			edits = append(edits, doc.SetStatus("approved")...)
 		case !passed && status == "approved" && t.reopening:
 			edits = append(edits, doc.SetStatus("draft")...)
@@ -78,13 +78,13 @@ func (t *Tx) statusEdits() []specdocs.Edit {
 // Redraft has Save set the documents of the phases that are ahead again back to draft.
 func (t *Tx) Redraft() { t.reopening = true }
 
-func (t *Tx) taskEdits() []specdocs.Edit {
-	var edits []specdocs.Edit
-	for _, task := range t.Tasks() {
-		justRun := t.State.Tasks[task.ID] != nil && t.State.Tasks[task.ID].Done != nil && t.State.Tasks[task.ID].Done.Seq > t.loaded
+func (t *Tx) taskEdits() (edits []specdocs.Edit) {
+	for _, task := range t.Snapshot().Tasks() {
+		record := t.State().Tasks[task.ID]
+		justRun := record != nil && record.Done != nil && record.Done.Seq > t.loaded
 		boxStaysOpen := task.Observed == specdocs.Dropped && !task.OwnFile && task.Status != specdocs.Done
 		if task.Closed() && !task.Claimed && !boxStaysOpen && (task.Status != task.Observed || justRun) {
-			edits = append(edits, t.Spec.SetTaskStatus(task.ID, task.Observed, t.results(task))...)
+			edits = append(edits, t.Snapshot().Spec.SetTaskStatus(task.ID, task.Observed, t.results(task))...)
 		}
 	}
 	return edits
@@ -92,7 +92,7 @@ func (t *Tx) taskEdits() []specdocs.Edit {
 
 // results is the text for a task file's Results section.
 func (t *Tx) results(task gate.TaskState) string {
-	record := t.State.Tasks[task.ID]
+	record := t.State().Tasks[task.ID]
 	switch {
 	case record == nil:
 		return ""
@@ -111,12 +111,54 @@ func (t *Tx) results(task gate.TaskState) string {
 }
 
 func (t *Tx) writeLog(log logdoc.Log) error {
-	old, err := fs.ReadFile(t.FS, t.LogPath())
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+	old, err := t.Workspace.ReadFile(t.Snapshot().LogPath())
+	if text := log.Into(old); err == nil && !bytes.Equal(text, old) {
+		return t.Workspace.WriteFile(t.Snapshot().LogPath(), text)
 	}
-	if text := log.Into(old); !bytes.Equal(text, old) {
-		return t.WriteFile(t.LogPath(), text)
+	return err
+}
+
+// file is a pending write, or with no data, a removal.
+type file struct {
+	path string
+	data []byte
+}
+
+// Write has Save replace a file once the events are stored.
+func (t *Tx) Write(name string, data []byte) {
+	t.writes = append(t.writes, file{name, append([]byte{}, data...)})
+}
+
+// Remove has Save remove a file once the events are stored.
+func (t *Tx) Remove(name string) { t.writes = append(t.writes, file{path: name}) }
+
+// Written lists the files that Save is to write or remove.
+func (t *Tx) Written() (names []string) {
+	for _, f := range t.writes {
+		names = append(names, f.path)
 	}
-	return nil
+	return names
+}
+
+// Read returns a file as it will be after Save, and nil if there will be none.
+func (t *Tx) Read(name string) ([]byte, error) {
+	for _, f := range slices.Backward(t.writes) {
+		if f.path == name {
+			return f.data, nil
+		}
+	}
+	return t.Workspace.ReadFile(name)
+}
+
+// Edit has Save write what f makes of a file, and reports whether that differs.
+func (t *Tx) Edit(name string, f func([]byte) []byte) (bool, error) {
+	old, err := t.Read(name)
+	if err != nil {
+		return false, err
+	}
+	now := f(old)
+	if !bytes.Equal(now, old) {
+		t.Write(name, now)
+	}
+	return !bytes.Equal(now, old), nil
 }

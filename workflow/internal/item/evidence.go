@@ -15,7 +15,7 @@ import (
 // Transcript starts the next evidence file. It is numbered under the lock, so call it after Unlocked.
 func (t *Tx) Transcript(kind, title, about string) *logdoc.Transcript {
 	t.numbered++
-	return logdoc.NewTranscript(fmt.Sprintf("%s/%02d-%s.md", evidenceDir, t.numbered, kind), title, about)
+	return logdoc.NewTranscript(fmt.Sprintf("%s/%02d-%s.md", EvidenceDir, t.numbered, kind), title, about)
 }
 
 // Attach has Save write a transcript, and returns its entry for the event that refers to it.
@@ -37,11 +37,11 @@ func evidenceNumber(name string) int {
 
 // evidenceFiles lists the numbered files that are in the evidence folder, as an event would name them.
 func (it *Item) evidenceFiles() []string {
-	entries, _ := fs.ReadDir(it.FS, path.Join(it.Dir, evidenceDir)) // a missing file is reported by its event
+	entries, _ := fs.ReadDir(it.Workspace.FS, path.Join(it.Dir, EvidenceDir)) // a missing file is reported by its event
 	var names []string
 	for _, e := range entries {
 		if evidenceNumber(e.Name()) > 0 {
-			names = append(names, evidenceDir+"/"+e.Name())
+			names = append(names, EvidenceDir+"/"+e.Name())
 		}
 	}
 	return names
@@ -52,7 +52,7 @@ func (it *Item) lastEvidenceNumber() int {
 	for _, name := range it.evidenceFiles() {
 		last = max(last, evidenceNumber(path.Base(name)))
 	}
-	for _, e := range it.State.Evidence {
+	for _, e := range it.Snapshot.State.Evidence {
 		last = max(last, evidenceNumber(path.Base(e.Path)))
 	}
 	return last
@@ -61,13 +61,14 @@ func (it *Item) lastEvidenceNumber() int {
 // strayEvidence lists the files that look like the engine's, and that no event refers to. An adopted
 // folder may have had such files before; they come before the engine's first.
 func (it *Item) strayEvidence() []string {
-	known := make(map[string]bool, len(it.State.Evidence))
-	for _, e := range it.State.Evidence {
+	s := it.Snapshot
+	known := make(map[string]bool, len(s.State.Evidence))
+	for _, e := range s.State.Evidence {
 		known[e.Path] = true
 	}
 	return slices.DeleteFunc(it.evidenceFiles(), func(name string) bool {
-		own := len(it.State.Evidence) > 0 && evidenceNumber(path.Base(name)) >= evidenceNumber(path.Base(it.State.Evidence[0].Path))
-		return known[name] || it.State.Item.Adopted && !own
+		own := len(s.State.Evidence) > 0 && evidenceNumber(path.Base(name)) >= evidenceNumber(path.Base(s.State.Evidence[0].Path))
+		return known[name] || s.State.Item.Adopted && !own
 	})
 }
 
@@ -78,13 +79,12 @@ type Damage struct {
 }
 
 // DamagedEvidence checks each evidence file against its hash.
-func (it *Item) DamagedEvidence() []Damage {
-	var damaged []Damage
-	for _, e := range it.State.Evidence {
-		if it.State.Lost[e.Path] {
+func (it *Item) DamagedEvidence() (damaged []Damage) {
+	for _, e := range it.Snapshot.State.Evidence {
+		if it.Snapshot.State.Lost[e.Path] {
 			continue
 		}
-		if content, err := fs.ReadFile(it.FS, path.Join(it.Dir, e.Path)); err != nil || ledger.Hash(content) != e.Hash {
+		if content, err := fs.ReadFile(it.Workspace.FS, path.Join(it.Dir, e.Path)); err != nil || ledger.Hash(content) != e.Hash {
 			damaged = append(damaged, Damage{e.Path, err != nil})
 		}
 	}

@@ -3,7 +3,6 @@ package item
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/living"
 	"github.com/specgate/specgate/workflow/internal/repo"
 )
 
@@ -27,12 +27,15 @@ type Options struct {
 	Untrusting bool
 }
 
-// Item is a work item as it is now.
+// Item is a work item as it was loaded. Its own methods only read; a Tx writes.
 type Item struct {
-	*Workspace
-	*gate.Snapshot
-	Ledger *ledger.Ledger
-	Head   repo.Head
+	Dir string
+	// Snapshot is pure. Repo reads git, and Workspace the checkout's files.
+	Snapshot  *gate.Snapshot
+	Repo      *repo.Repo
+	Workspace *Workspace
+	Ledger    *ledger.Ledger
+	Head      repo.Head
 	// Measured is set when Base, Tree, Diff and the snapshot's code and change digests are known.
 	Measured bool
 	Base     repo.Base
@@ -40,7 +43,7 @@ type Item struct {
 	// Diff is the change that the change digest is taken of.
 	Diff *repo.Change
 
-	options Options
+	Options Options
 	// facts is the snapshot before the state is applied to it.
 	facts gate.Snapshot
 }
@@ -52,7 +55,7 @@ func (w *Workspace) Load(dir string, options Options) (*Item, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, data, err := ReadLedger(w.FS, dir)
+	l, data, err := ledger.Read(w.FS, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -62,20 +65,6 @@ func (w *Workspace) Load(dir string, options Options) (*Item, error) {
 		}
 	}
 	return w.assemble(dir, l, head, options)
-}
-
-// ReadLedger reads and folds the ledger in dir, and returns its bytes too.
-func ReadLedger(fsys fs.FS, dir string) (*ledger.Ledger, []byte, error) {
-	name := path.Join(dir, ledger.FileName)
-	data, err := fs.ReadFile(fsys, name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, ledger.Broken("restore it with `git checkout HEAD -- FILE`", "the ledger is missing").At(name, 1)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	l, err := ledger.Parse(name, data)
-	return l, data, err
 }
 
 // checkCommitted refuses a ledger that has lost events which HEAD has. A torn last one is put back.
@@ -91,11 +80,12 @@ func checkCommitted(head fs.FS, dir string, l *ledger.Ledger, data []byte) (*led
 	if _, err := ledger.Parse(name, committed); err != nil {
 		return l, nil // what was committed is itself broken, so this is a repair
 	}
-	return nil, ledger.Broken("restore it with `git checkout HEAD -- FILE`; to go back a phase, use `specgate reopen`", "the ledger has lost events that were committed").At(name, min(l.State.Events, bytes.Count(committed, []byte("\n")))+1)
+	return nil, ledger.Broken("restore it with `git checkout HEAD -- FILE`; to go back a phase, use `specgate reopen`",
+		"the ledger has lost events that were committed").At(name, min(l.State.Events, bytes.Count(committed, []byte("\n")))+1)
 }
 
 func (w *Workspace) assemble(dir string, l *ledger.Ledger, head repo.Head, options Options) (*Item, error) {
-	it := &Item{Workspace: w, Ledger: l, Head: head, options: options}
+	it := &Item{Dir: dir, Repo: w.Repo, Workspace: w, Ledger: l, Head: head, Options: options}
 	it.facts = gate.Snapshot{Dir: dir, State: l.State, Policy: w.Local, Untrusting: options.Untrusting}
 	documents := sync.OnceValues(func() (*specdocs.Spec, error) { return specdocs.Read(w.FS, dir) })
 	if !options.DocumentsOnly && (!l.State.Phase.Ended() || options.Thaw) {
@@ -110,52 +100,17 @@ func (w *Workspace) assemble(dir string, l *ledger.Ledger, head repo.Head, optio
 	return it, it.takeSpec(documents())
 }
 
-func (it *Item) readSpec() error { return it.takeSpec(specdocs.Read(it.FS, it.facts.Dir)) }
+func (it *Item) readSpec() error { return it.takeSpec(specdocs.Read(it.Workspace.FS, it.Dir)) }
 
 func (it *Item) takeSpec(spec *specdocs.Spec, err error) error {
 	if errors.Is(err, fs.ErrNotExist) && it.Ledger.Pending() {
-		spec, err = &specdocs.Spec{Dir: it.facts.Dir}, nil
+		spec, err = &specdocs.Spec{Dir: it.Dir}, nil
 	}
 	if err != nil {
 		return err
 	}
 	it.facts.Spec, it.facts.Digests.Spec = spec, SpecDigest(spec)
 	it.refresh()
-	return nil
-}
-
-// readPolicy finds the base and takes the policy from it, so that a branch cannot loosen its own gates.
-func (it *Item) readPolicy() (err error) {
-	state := it.Ledger.State
-	ref := state.Base()
-	if state.Item.Start != "" && ref == state.Item.Base {
-		ref = state.Item.Start
-	}
-	if it.options.Base != "" {
-		ref = it.options.Base
-	}
-	if it.Base, err = it.Repo.Base(ref); err != nil {
-		return err
-	}
-	base := it.Repo.FS(it.Base.Tip)
-	policy, found, err := readConfig(base, fmt.Sprintf("%s:%s", ref, config.Path))
-	if err != nil {
-		return err
-	}
-	if !found {
-		own := *it.Local
-		own.Risk, own.Approvals, own.Reviews = policy.Risk, policy.Approvals, policy.Reviews
-		own.Reviews.Critics = it.Local.Reviews.Critics
-		if own.Artifacts, err = it.untrackedOnly(own.Artifacts); err != nil {
-			return err
-		}
-		policy = &own
-	}
-	it.facts.Policy, it.facts.FirstPolicy = policy, !found
-	it.facts.Signers, _ = fs.ReadFile(base, gate.SignersPath) // without it, no signature verifies
-	if it.facts.DefaultBase = policy.Base; policy.Base == "" {
-		it.facts.DefaultBase, _ = it.Repo.DefaultBase() // without one, no base is unusual
-	}
 	return nil
 }
 
@@ -166,19 +121,68 @@ func (it *Item) refresh() {
 	s.Spec = gate.OnRoute(s.Spec, s.Route)
 	if s.ChangesPolicy() && s.Approval(ledger.OfChange) != nil {
 		approved := *s.Policy
-		approved.Checks = it.Local.Checks
+		approved.Checks = it.Workspace.Local.Checks
 		s.Policy = &approved
 	}
 	if it.Measured {
-		s.CapabilityDocs, s.Decisions = sync.OnceValue(it.capabilityDocs), sync.OnceValue(it.decisions)
+		s.CapabilityDocs = sync.OnceValue(func() []gate.CapabilityDoc { return it.Living().CapabilityDocs() })
+		s.Decisions = sync.OnceValue(func() gate.Decisions { return it.Living().Decisions() })
 	}
 	it.Snapshot = &s
 }
 
-// Findings judges the gate that the item is at, and all before it. An item that has ended has none.
-func (it *Item) Findings() []gate.Finding {
-	if it.Phase().Ended() {
-		return nil
+// Living returns the item's view of the living docs.
+func (it *Item) Living() living.Branch {
+	b := living.Branch{Dir: it.Dir, State: it.Snapshot.State, Policy: it.Snapshot.Policy, IsCode: it.Scope().Code}
+	b.Trees = living.Trees{Head: it.Workspace.FS, Fork: it.Repo.FS(it.Base.MergeBase), Base: it.Repo.FS(it.Base.Tip)}
+	if !it.Measured {
+		return b
 	}
-	return gate.Judge(it.Snapshot, it.Phase())
+	delivered := it.Snapshot.Phase().Ended() && it.Merged()
+	for _, f := range it.Diff.Files {
+		if b.Changed = append(b.Changed, f.Path); f.OldMode == 0 && !delivered {
+			b.Added = append(b.Added, f.Path)
+		}
+	}
+	return b
+}
+
+// Inspect loads the item in dir from its files alone, as DocumentsOnly does. It needs no repository
+// and shares nothing, so many items can be inspected at once. The item's Workspace has no Repo.
+func Inspect(fsys fs.FS, local *config.Config, dir string) (*Item, error) {
+	l, _, err := ledger.Read(fsys, dir)
+	if err != nil {
+		return nil, err
+	}
+	return (&Workspace{FS: fsys, Local: local}).assemble(dir, l, repo.Head{}, Options{DocumentsOnly: true})
+}
+
+// TakeReviews has the gates take GitHub's own account of a pull request in place of the ledger's. It is
+// for an item that is only read.
+func (it *Item) TakeReviews(pull ledger.PullRequest, reviews []ledger.Stamped[ledger.Consent]) {
+	it.facts.State, it.facts.AskedGitHub = it.Ledger.State.WithReviews(pull, reviews), true
+	it.refresh()
+}
+
+// Thawed returns the item with its change measured, even if it has ended.
+func (it *Item) Thawed() (*Item, error) {
+	if it.Measured {
+		return it, nil
+	}
+	options := it.Options
+	options.Thaw = true
+	return it.Workspace.Load(it.Dir, options)
+}
+
+// Merged reports whether the base has the item's ledger, and has it ended. The item must be measured.
+func (it *Item) Merged() bool {
+	l, _, err := ledger.Read(it.Repo.FS(it.Base.Tip), it.Dir)
+	return err == nil && l.State.Phase.Ended()
+}
+
+// AsCompleted makes the snapshot of a thawed item that of the code on which it was completed. The
+// base may have moved since, which changes the code digest and is no fault of the item's.
+func (it *Item) AsCompleted() {
+	it.facts.Digests.Code = it.Snapshot.State.Completion.Digests.Code
+	it.refresh()
 }

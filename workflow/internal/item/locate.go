@@ -152,6 +152,6 @@ func (w *Workspace) Touched(dirs []string, commit string) []string {
 }
 
 func (w *Workspace) ended(dir string) bool {
-	l, _, err := ReadLedger(w.FS, dir)
+	l, _, err := ledger.Read(w.FS, dir)
 	return err == nil && l.State.Phase.Ended()
 }

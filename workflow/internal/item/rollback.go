@@ -18,12 +18,12 @@ import (
 // mirror is a copy of the ledger as the engine last wrote it on this branch. It lies in the git
 // directory, where checkout, stash and reset do not reach, and it is never a source of results.
 func (t *Tx) mirror() string {
-	return t.Repo.Private("seen-" + ledger.Key(t.Head.Branch+"\x00"+t.Dir))
+	return t.Workspace.Repo.Private("seen-" + ledger.Key(t.Item.Head.Branch+"\x00"+t.Dir))
 }
 
 // keepMirror may fail, as in a read-only .git: a copy that is behind raises no alarm.
 func (t *Tx) keepMirror() {
-	if data, err := fs.ReadFile(t.FS, path.Join(t.Dir, ledger.FileName)); err == nil && os.MkdirAll(filepath.Dir(t.mirror()), 0o777) == nil {
+	if data, err := fs.ReadFile(t.Workspace.FS, path.Join(t.Dir, ledger.FileName)); err == nil && os.MkdirAll(filepath.Dir(t.mirror()), 0o777) == nil {
 		_ = os.WriteFile(t.mirror(), data, 0o666)
 	}
 }
@@ -33,13 +33,13 @@ func (t *Tx) keepMirror() {
 func (t *Tx) noticeEscapes() {
 	for _, notice := range append(t.rolledBack(), t.carriedOver()...) {
 		t.Record(notice)
-		t.Warnings = append(t.Warnings, notice.What)
+		t.Warn(notice.What)
 	}
 }
 
 func (t *Tx) rolledBack() []ledger.Noticed {
 	seen, _ := os.ReadFile(t.mirror()) // a clone has none
-	now, err := fs.ReadFile(t.FS, path.Join(t.Dir, ledger.FileName))
+	now, err := fs.ReadFile(t.Workspace.FS, path.Join(t.Dir, ledger.FileName))
 	if err != nil || ledger.Extends(now, seen) {
 		return nil
 	}
@@ -55,11 +55,11 @@ func (t *Tx) rolledBack() []ledger.Noticed {
 		kept++
 	}
 	lost := before.State.Events - kept
-	if lost == 0 || t.Ledger.Torn != nil && lost == 1 {
+	if lost == 0 || t.Item.Ledger.Torn != nil && lost == 1 {
 		return nil // a torn line has a notice of its own
 	}
 	notice := ledger.Noticed{What: "The ledger was rolled back, and lost " + md.Count(lost, "event", "events")}
-	if floor, what := t.Unanswered(before.State, kept); len(what) > 0 {
+	if floor, what := t.Snapshot().Unanswered(before.State, kept); len(what) > 0 {
 		notice.What, notice.Floor = notice.What+", with "+gate.List(what), floor
 	}
 	return []ledger.Noticed{notice}
@@ -67,18 +67,18 @@ func (t *Tx) rolledBack() []ledger.Noticed {
 
 // carriedOver looks at the other unfinished items whose work is part of this one's change.
 func (t *Tx) carriedOver() (notices []ledger.Noticed) {
-	if !t.Measured || t.Phase().Ended() || !t.Phase().Building() {
+	if !t.Item.Measured || t.Snapshot().Phase().Ended() || !t.Snapshot().Phase().Building() {
 		return nil
 	}
 	var others []string
-	_, _ = t.Repo.Diff(t.Base.MergeBase, t.Tree, func(file string) bool { // measure has made the same comparison
+	_, _ = t.Workspace.Repo.Diff(t.Item.Base.MergeBase, t.Item.Tree, func(file string) bool { // measure has made the same comparison
 		if path.Base(file) == ledger.FileName && path.Dir(file) != t.Dir {
 			others = append(others, file)
 		}
 		return false
 	})
 	for _, file := range others {
-		other, _, err := ReadLedger(t.FS, path.Dir(file))
+		other, _, err := ledger.Read(t.Workspace.FS, path.Dir(file))
 		if err != nil || other.State.Phase == phase.Complete || other.State.Planned == nil && other.State.Item.Kind != phase.Chore {
 			continue
 		}
@@ -86,9 +86,9 @@ func (t *Tx) carriedOver() (notices []ledger.Noticed) {
 		if state.Phase != phase.Abandoned {
 			state.Selections = nil // an open item still answers for its own tier
 		}
-		floor, what := t.Unanswered(&state, 0)
+		floor, what := t.Snapshot().Unanswered(&state, 0)
 		notice := ledger.Noticed{What: fmt.Sprintf("The branch also holds the unfinished item %s, with %s", state.Item.ID, gate.List(what)), Floor: floor}
-		known := slices.ContainsFunc(t.State.Notices, func(n ledger.Stamped[ledger.Noticed]) bool { return n.Data == notice })
+		known := slices.ContainsFunc(t.State().Notices, func(n ledger.Stamped[ledger.Noticed]) bool { return n.Data == notice })
 		if floor > 0 && !known {
 			notices = append(notices, notice)
 		}

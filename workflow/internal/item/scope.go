@@ -17,8 +17,8 @@ import (
 	"github.com/specgate/specgate/workflow/internal/repo"
 )
 
-// evidenceDir is the folder, in an item's, that holds captured output.
-const evidenceDir = "evidence"
+// EvidenceDir is the folder, in an item's, that holds captured output.
+const EvidenceDir = "evidence"
 
 // Scope sorts the repository's files by what they count for.
 type Scope struct {
@@ -27,12 +27,7 @@ type Scope struct {
 }
 
 // Scope returns the item's scope.
-func (it *Item) Scope() Scope { return Scope{it.facts.Dir, it.facts.Policy} }
-
-// Under reports whether a file lies in a folder, at any depth.
-func Under(dir, file string) bool {
-	return len(file) > len(dir) && file[len(dir)] == '/' && file[:len(dir)] == dir
-}
+func (it *Item) Scope() Scope { return Scope{it.Dir, it.facts.Policy} }
 
 // paperwork reports whether a file is of a kind that a spec folder holds and no program is built from.
 func paperwork(file string) bool {
@@ -42,12 +37,12 @@ func paperwork(file string) bool {
 
 // Artifact reports whether runs may change a file. The policy's own files never are.
 func (s Scope) Artifact(file string) bool {
-	return s.Policy.Artifacts.Match(file) && !Under(path.Dir(config.Path), file)
+	return s.Policy.Artifacts.Match(file) && !repo.Under(path.Dir(config.Path), file)
 }
 
 // Code reports whether a file is part of the code digest.
 func (s Scope) Code(file string) bool {
-	inDocs := Under(s.Dir, file) || Under(s.Policy.Specs, file) || Under(s.Policy.Capabilities, file) || Under(s.Policy.Decisions, file)
+	inDocs := repo.Under(s.Dir, file) || repo.Under(s.Policy.Specs, file) || repo.Under(s.Policy.Capabilities, file) || repo.Under(s.Policy.Decisions, file)
 	return (!inDocs || !paperwork(file)) && !s.Artifact(file)
 }
 
@@ -56,12 +51,12 @@ func (s Scope) Test(file string) bool { return s.Policy.Tests.Files.Match(file) 
 
 // Own reports whether a file is one of the item's documents, or one that the engine writes for any item.
 func (s Scope) Own(file string) bool {
-	if Under(s.Dir, file) {
+	if repo.Under(s.Dir, file) {
 		return paperwork(file)
 	}
 	name := path.Base(file)
-	engine := name == ledger.FileName || name == gate.LogName || path.Base(path.Dir(file)) == evidenceDir && evidenceNumber(name) > 0
-	return engine && Under(s.Policy.Specs, file) || atomicfile.IsTemp(name)
+	engine := name == ledger.FileName || name == gate.LogName || path.Base(path.Dir(file)) == EvidenceDir && evidenceNumber(name) > 0
+	return engine && repo.Under(s.Policy.Specs, file) || atomicfile.IsTemp(name)
 }
 
 // Measure returns the branch's own change from a commit to a tree, its artifacts, and its digest.

@@ -28,8 +28,8 @@ type Workspace struct {
 	Local *config.Config
 	// Redactor is built on first use.
 	Redactor func() *redact.Redactor
-
-	root *os.Root
+	// Root is the checkout's folder, behind FS.
+	Root *os.Root
 }
 
 // Open finds the repository that holds dir. The workspace must be closed.
@@ -44,7 +44,7 @@ func Open(dir string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{Repo: r, FS: root.FS(), root: root}
+	w := &Workspace{Repo: r, FS: root.FS(), Root: root}
 	w.Redactor = sync.OnceValue(func() *redact.Redactor {
 		home, _ := os.UserHomeDir() // with no home there is none to hide
 		return redact.New(os.Environ(), home, r.Root())
@@ -59,28 +59,7 @@ func Open(dir string) (*Workspace, error) {
 // Close releases the workspace.
 func (w *Workspace) Close() {
 	w.Repo.Close()
-	_ = w.root.Close()
-}
-
-// readConfig returns the config in fsys, or the defaults if there is none. Errors name it as label.
-func readConfig(fsys fs.FS, label string) (cfg *config.Config, found bool, err error) {
-	src, err := fs.ReadFile(fsys, config.Path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return config.Default(), false, nil
-	}
-	if err != nil {
-		return nil, false, refusal.New(refusal.Usage, "make it a plain file inside the repository", "cannot read %s: %v", label, err)
-	}
-	cfg, err = config.Parse(label, src)
-	return cfg, true, err
-}
-
-// DefaultBase is the base of an item that names none.
-func (w *Workspace) DefaultBase() (string, error) {
-	if w.Local.Base != "" {
-		return w.Local.Base, nil
-	}
-	return w.Repo.DefaultBase()
+	_ = w.Root.Close()
 }
 
 // Writable refuses while git is in the middle of something.
@@ -104,7 +83,7 @@ func (w *Workspace) Abs(name string) string {
 
 // Exists reports whether anything, a broken link included, has that name.
 func (w *Workspace) Exists(name string) bool {
-	_, err := w.root.Lstat(filepath.FromSlash(name))
+	_, err := w.Root.Lstat(filepath.FromSlash(name))
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
@@ -151,7 +130,14 @@ func (w *Workspace) Commit(ctx context.Context, policy *config.Config, message s
 	return "", err
 }
 
-// Commits reports whether the engine commits its own files.
-func (w *Workspace) Commits(policy *config.Config) bool {
-	return policy.Git.Commit != "never" && w.Local.Git.Commit != "never"
+// ReadFile returns a file of the repository, and nil if there is none.
+func (w *Workspace) ReadFile(name string) ([]byte, error) {
+	if _, err := w.Confine(name); err != nil {
+		return nil, err
+	}
+	data, err := fs.ReadFile(w.FS, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return data, err
 }

@@ -14,6 +14,8 @@ type Assessed struct {
 	// Word lists what is taken on the author's word, and Concerns what else a reviewer should know.
 	Word     []string `json:"word,omitempty"`
 	Concerns []string `json:"concerns,omitempty"`
+	// Artifacts are the committed ones, which a concern names.
+	Artifacts []string `json:"artifacts,omitempty"`
 }
 
 // Standing is how well a criterion is shown to hold.
@@ -35,8 +37,5 @@ type Proof struct {
 	Standing Standing `json:"standing"`
 	Rows     []string `json:"rows,omitempty"`
 }
-
-// Type implements Payload.
-func (Assessed) Type() string { return "assessed" }
 
 func (a Assessed) apply(s *State, _ Meta) { s.Assessment = a }

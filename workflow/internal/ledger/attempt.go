@@ -1,11 +1,6 @@
 package ledger
 
-import (
-	"bytes"
-	"encoding/json"
-
-	"github.com/specgate/specgate/workflow/internal/phase"
-)
+import "github.com/specgate/specgate/workflow/internal/phase"
 
 // Attempt is one start of a worker. Work is nil if the engine was stopped before the worker had
 // ended, and Verdict if it was stopped before it had judged the work.
@@ -34,9 +29,6 @@ type WorkerStarted struct {
 	Unprepared []string `json:"unprepared,omitempty"`
 }
 
-// Type implements Payload.
-func (WorkerStarted) Type() string { return "worker-started" }
-
 func (w WorkerStarted) apply(s *State, m Meta) {
 	s.Attempts = append(s.Attempts, &Attempt{Meta: m, WorkerStarted: w})
 }
@@ -54,9 +46,6 @@ type WorkerFinished struct {
 	Overstepped []string `json:"overstepped,omitempty"`
 	Evidence    Evidence `json:"evidence"`
 }
-
-// Type implements Payload.
-func (WorkerFinished) Type() string { return "worker-finished" }
 
 func (w WorkerFinished) apply(s *State, _ Meta) {
 	s.attempt(w.Attempt).Work = &w
@@ -88,29 +77,4 @@ type WorkerJudged struct {
 	Commit string `json:"commit,omitempty"`
 }
 
-// Type implements Payload.
-func (WorkerJudged) Type() string { return "worker-judged" }
-
 func (w WorkerJudged) apply(s *State, _ Meta) { s.attempt(w.Attempt).Verdict = &w }
-
-// Added returns the events that a copy of a ledger has beyond the original, as pointers to their
-// payloads. It reports false if the copy is broken, or lacks any of the original.
-func Added(copied, original []byte) (events []Payload, intact bool) {
-	if l, err := Parse("", copied); err != nil || l.Torn != nil || !Extends(copied, original) {
-		return nil, false
-	}
-	eventLines := func(data []byte) [][]byte {
-		return bytes.FieldsFunc(data, func(r rune) bool { return r == '\n' || r == '\r' })
-	}
-	lines := eventLines(copied)
-	for _, text := range lines[min(len(lines), len(eventLines(original))):] {
-		var event line
-		if json.Unmarshal(text, &event) != nil {
-			continue // Parse has let only blanks through
-		}
-		if p, err := event.payload(); err == nil {
-			events = append(events, p)
-		}
-	}
-	return events, true
-}

@@ -70,9 +70,6 @@ func (c Consent) Message(item string) []byte {
 		item, c.Act, c.Subject, c.Digests.Spec, c.Digests.Change, c.After, c.Reason)
 }
 
-// Type implements Payload.
-func (Consent) Type() string { return "consent" }
-
 // apply orders a consent by the event that it was given after. One from another ledger gets Seq 0.
 func (c Consent) apply(s *State, m Meta) {
 	if m.Seq = s.seqOf(c.After); m.Seq > 0 {

@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"time"
 )
 
@@ -19,8 +20,6 @@ const version = 1
 
 // Payload is the data of one type of event.
 type Payload interface {
-	// Type is the name under which the event is stored.
-	Type() string
 	apply(*State, Meta)
 }
 
@@ -88,12 +87,50 @@ func marshal(v any) ([]byte, error) {
 }
 
 func (b body) payload() (Payload, error) {
-	p := blank(b.Type)
-	if p == nil {
+	blank, known := Types[b.Type]
+	if !known {
 		return nil, fmt.Errorf("has an event of the unknown type %q", b.Type)
 	}
+	p := reflect.New(reflect.TypeOf(blank)).Interface().(Payload)
 	if err := json.Unmarshal(b.Data, p); err != nil {
 		return nil, fmt.Errorf("has a %q event that cannot be read (%w)", b.Type, err)
 	}
 	return p, nil
+}
+
+// Types has each type of event under the name with which it is stored. One that was released is never removed.
+var Types = map[string]Payload{
+	"created":         Created{},
+	"scaffolded":      Scaffolded{},
+	"selected":        Selected{},
+	"advanced":        Advanced{},
+	"reopened":        Reopened{},
+	"abandoned":       Abandoned{},
+	"assessed":        Assessed{},
+	"noted":           Noted{},
+	"noticed":         Noticed{},
+	"task":            TaskTested{},
+	"task-dropped":    TaskDropped{},
+	"worker-started":  WorkerStarted{},
+	"worker-finished": WorkerFinished{},
+	"worker-judged":   WorkerJudged{},
+	"verified":        Verified{},
+	"gate":            GateRan{},
+	"reviewed":        Reviewed{},
+	"resolved":        Resolved{},
+	"consent":         Consent{},
+	"capability":      CapabilityNoted{},
+	"docs":            DocsNoted{},
+	"decision":        Decided{},
+	"pull-request":    PullRequest{},
+}
+
+// TypeOf returns the name under which an event is stored.
+func TypeOf(p Payload) string {
+	for name, blank := range Types {
+		if reflect.TypeOf(blank) == reflect.Indirect(reflect.ValueOf(p)).Type() {
+			return name
+		}
+	}
+	return ""
 }

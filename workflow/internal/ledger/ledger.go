@@ -1,10 +1,15 @@
 package ledger
 
 import (
+	"context"
 	"errors"
 	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/specgate/specgate/workflow/internal/atomicfile"
 )
@@ -33,7 +38,7 @@ func (l *Ledger) Add(at time.Time, actor string, p Payload) error {
 		return err
 	}
 	// Folding what was encoded, and not p, gives exactly the state that a later reader will have.
-	event := body{At: at.UTC().Truncate(time.Second), Type: p.Type(), Actor: actor, Data: data}
+	event := body{At: at.UTC().Truncate(time.Second), Type: TypeOf(p), Actor: actor, Data: data}
 	if p, err = event.payload(); err != nil {
 		return err
 	}
@@ -45,7 +50,9 @@ func (l *Ledger) Add(at time.Time, actor string, p Payload) error {
 func (l *Ledger) fold(event body, p Payload) {
 	l.State.Events++
 	l.State.Updated = event.At
-	if isWork(p) {
+	switch p.(type) {
+	case *Assessed, *Noticed, *WorkerJudged: // with these the engine only keeps its books
+	default:
 		l.State.Blockers = ""
 	}
 	p.apply(l.State, Meta{Seq: l.State.Events, At: event.At, Actor: event.Actor})
@@ -100,4 +107,18 @@ func (l *Ledger) write(file string, text []byte) error {
 		_ = f.Truncate(l.size) // if this fails too, the next reader finds a torn line
 	}
 	return errors.Join(err, f.Close())
+}
+
+// Lock keeps other processes from changing the item in dir until unlock is called. The system
+// releases it when a process dies, so there is never a stale lock to remove.
+func Lock(ctx context.Context, dir string) (unlock func(), err error) {
+	// Locking the folder itself leaves no file in the checkout, and works where .git is read-only.
+	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
+	if runtime.GOOS == "windows" {
+		lock = flock.New(filepath.Join(os.TempDir(), "specgate-"+Hash([]byte(dir))[:16]+".lock"))
+	}
+	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return nil, err
+	}
+	return func() { _ = lock.Unlock() }, nil
 }

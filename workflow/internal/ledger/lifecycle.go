@@ -22,9 +22,6 @@ type Created struct {
 	Claimed []string `json:"claimed,omitempty"`
 }
 
-// Type implements Payload.
-func (Created) Type() string { return "created" }
-
 func (c Created) apply(s *State, m Meta) {
 	s.Item = c
 	for _, id := range c.Claimed {
@@ -46,9 +43,6 @@ type Scaffolded struct {
 	Placeholder []string `json:"placeholder,omitempty"`
 }
 
-// Type implements Payload.
-func (Scaffolded) Type() string { return "scaffolded" }
-
 func (d Scaffolded) apply(s *State, _ Meta) { s.Scaffolds[d.Document] = d }
 
 // Selected chooses the tier and the phases.
@@ -67,9 +61,6 @@ type Skip struct {
 	Phase  phase.Name `json:"phase"`
 	Reason string     `json:"reason"`
 }
-
-// Type implements Payload.
-func (Selected) Type() string { return "selected" }
 
 func (c Selected) apply(s *State, m Meta) {
 	s.Selections = append(s.Selections, Stamped[Selected]{m, c})
@@ -127,9 +118,6 @@ type Completion struct {
 	SubjectTo []Subject `json:"subjectTo,omitempty"`
 }
 
-// Type implements Payload.
-func (Advanced) Type() string { return "advanced" }
-
 func (a Advanced) apply(s *State, m Meta) {
 	s.stay().Passage = a.Passage
 	for _, skip := range a.Over {
@@ -154,9 +142,6 @@ type Reopened struct {
 	Lost   []string   `json:"lost,omitempty"`
 }
 
-// Type implements Payload.
-func (Reopened) Type() string { return "reopened" }
-
 func (r Reopened) apply(s *State, m Meta) {
 	s.enter(r.To, m)
 	s.stay().Reopened = r.Reason
@@ -170,9 +155,6 @@ func (r Reopened) apply(s *State, m Meta) {
 type Abandoned struct {
 	Reason string `json:"reason"`
 }
-
-// Type implements Payload.
-func (Abandoned) Type() string { return "abandoned" }
 
 func (a Abandoned) apply(s *State, m Meta) {
 	s.enter(phase.Abandoned, m)

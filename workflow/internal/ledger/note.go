@@ -22,17 +22,9 @@ type Note struct {
 	Checkpoints []string
 }
 
-// Type implements Payload.
-func (Noted) Type() string { return "noted" }
-
 func (n Noted) apply(s *State, m Meta) {
 	s.Notes = append(s.Notes, Note{m, n, s.Phase, s.checkpoints})
 	s.checkpoints, s.Blockers = nil, n.Blockers
-}
-
-// isWork is false for an event with which the engine only keeps its books.
-func isWork(p Payload) bool {
-	return !slices.Contains([]string{Assessed{}.Type(), Noticed{}.Type(), WorkerJudged{}.Type()}, p.Type())
 }
 
 // Noticed records something irregular that the engine found, such as an edit to its own files.
@@ -42,9 +34,6 @@ type Noticed struct {
 	// Floor is the tier that this puts the item at, at least.
 	Floor int `json:"floor,omitempty"`
 }
-
-// Type implements Payload.
-func (Noticed) Type() string { return "noticed" }
 
 func (n Noticed) apply(s *State, m Meta) {
 	s.Notices = append(s.Notices, Stamped[Noticed]{m, n})
@@ -56,7 +45,59 @@ type DocsNoted struct {
 	Changed string `json:"changed"`
 }
 
-// Type implements Payload.
-func (DocsNoted) Type() string { return "docs" }
-
 func (d DocsNoted) apply(s *State, _ Meta) { s.Docs = d.Changed }
+
+// CapabilityNoted says what changed in a capability doc, or with no Name, why no other did.
+type CapabilityNoted struct {
+	Name string `json:"name,omitempty"`
+	Text string `json:"text"`
+	// Path is the doc's, and Index that of the index if the engine edited it. Link leads to the doc from the log.
+	Link  string `json:"link,omitempty"`
+	Path  string `json:"path,omitempty"`
+	Index string `json:"index,omitempty"`
+	// Excused are the docs that the change asked for when the reason was given. Withdrawn are those
+	// that were noted as changed, and are not.
+	Excused   []string `json:"excused,omitempty"`
+	Withdrawn []string `json:"withdrawn,omitempty"`
+}
+
+func (c CapabilityNoted) apply(s *State, _ Meta) {
+	s.Capabilities = slices.DeleteFunc(s.Capabilities, func(old CapabilityNoted) bool {
+		return old.Name == c.Name || slices.Contains(c.Withdrawn, old.Name)
+	})
+	if c.Name == "" {
+		s.NoCapability = &c
+		return
+	}
+	s.Capabilities = append(s.Capabilities, c)
+	s.edited(c.Path, c.Index)
+	if none := s.NoCapability; none != nil {
+		// A reason that excuses no doc was about all of them, and no longer holds.
+		if none.Excused = slices.DeleteFunc(none.Excused, func(name string) bool { return name == c.Name }); len(none.Excused) == 0 {
+			s.NoCapability = nil
+		}
+	}
+}
+
+// Decided gives the item a decision record. With From, it moves the one that was there.
+type Decided struct {
+	Path  string `json:"path"`
+	Title string `json:"title"`
+	Index string `json:"index"`
+	From  string `json:"from,omitempty"`
+	// Edited are other living docs in which a reference to it moved.
+	Edited []string `json:"edited,omitempty"`
+}
+
+func (d Decided) apply(s *State, _ Meta) {
+	s.Decisions = append(slices.DeleteFunc(s.Decisions, func(old Decided) bool { return old.Path == d.From || old.Path == d.Path }), d)
+	s.edited(append([]string{d.Path, d.Index, d.From}, d.Edited...)...)
+}
+
+func (s *State) edited(paths ...string) {
+	for _, path := range paths {
+		if path != "" && !slices.Contains(s.Living, path) {
+			s.Living = append(s.Living, path)
+		}
+	}
+}

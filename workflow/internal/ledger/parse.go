@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"io/fs"
+	"path"
 	"slices"
 
 	"github.com/specgate/specgate/workflow/internal/refusal"
@@ -86,7 +88,7 @@ func (l *Ledger) read(event *entry) *refusal.Error {
 		}
 		return Broken(restoreHint, "the ledger is broken: the event before this one is missing")
 	}
-	if (event.Type == Created{}.Type()) != (l.State.Events == 0) {
+	if (event.Type == "created") != (l.State.Events == 0) {
 		return Broken(restoreHint, "the ledger must have one `created` event, on its first line")
 	}
 	if event.unreadable != nil {
@@ -119,7 +121,7 @@ func First(data []byte) (Created, bool) {
 	text, _, _ := bytes.Cut(data, []byte("\n"))
 	var event line
 	var created Created
-	ok := json.Unmarshal(text, &event) == nil && event.Type == created.Type() && json.Unmarshal(event.Data, &created) == nil
+	ok := json.Unmarshal(text, &event) == nil && event.Type == "created" && json.Unmarshal(event.Data, &created) == nil
 	return created, ok
 }
 
@@ -131,4 +133,46 @@ func Extends(newer, older []byte) bool {
 	}
 	lf := func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("\r\n"), []byte("\n")) }
 	return bytes.HasPrefix(lf(newer), bytes.TrimSpace(lf(older)))
+}
+
+// Read reads and folds the ledger in dir, and returns its bytes too.
+func Read(fsys fs.FS, dir string) (*Ledger, []byte, error) {
+	name := path.Join(dir, FileName)
+	data, err := fs.ReadFile(fsys, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, Broken("restore it with `git checkout HEAD -- FILE`", "the ledger is missing").At(name, 1)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	l, err := Parse(name, data)
+	return l, data, err
+}
+
+// History returns every event of a ledger in order, where the fold keeps only what still counts.
+// It refuses what Parse refuses.
+func History(path string, data []byte) (events []Stamped[Payload], err error) {
+	if _, err := Parse(path, data); err != nil {
+		return nil, err
+	}
+	entries := New().cut(data) // afresh, since the fold may have changed what it was given
+	decodeAll(entries)
+	for i, e := range entries {
+		events = append(events, Stamped[Payload]{Meta{Seq: i + 1, At: e.At, Actor: e.Actor}, e.payload})
+	}
+	return events, nil
+}
+
+// Added returns the events that a copy of a ledger has beyond the original, as pointers to their
+// payloads. It reports false if the copy is broken, or lacks any of the original.
+func Added(copied, original []byte) (events []Payload, intact bool) {
+	if l, err := Parse("", copied); err != nil || l.Torn != nil || !Extends(copied, original) {
+		return nil, false
+	}
+	all, _ := History("", copied)     // it has just been parsed
+	known, _ := History("", original) // with no original, all are added
+	for _, event := range all[len(known):] {
+		events = append(events, event.Data)
+	}
+	return events, true
 }

@@ -18,9 +18,6 @@ type PullRequest struct {
 	Reviews []int64 `json:"reviews,omitempty"`
 }
 
-// Type implements Payload.
-func (PullRequest) Type() string { return "pull-request" }
-
 func (p PullRequest) apply(s *State, _ Meta) {
 	if known := s.Linked(p); known != nil {
 		*known = p

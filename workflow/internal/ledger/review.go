@@ -110,9 +110,6 @@ func (s *State) Finding(id string) *Finding {
 	return nil
 }
 
-// Type implements Payload.
-func (Reviewed) Type() string { return "reviewed" }
-
 func (r Reviewed) apply(s *State, m Meta) {
 	s.Rounds = append(s.Rounds, Stamped[Reviewed]{m, r})
 	s.keep(r.Evidence)
@@ -151,9 +148,6 @@ type Resolved struct {
 	Reason     string     `json:"reason"`
 	Digests    Digests    `json:"digests"`
 }
-
-// Type implements Payload.
-func (Resolved) Type() string { return "resolved" }
 
 func (r Resolved) apply(s *State, _ Meta) {
 	if f := s.Finding(r.Finding); f != nil {

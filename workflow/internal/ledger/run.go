@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -70,14 +71,17 @@ type RowRun struct {
 	Doubt   string `json:"doubt,omitempty"`
 }
 
+// Proved reports whether the row was seen to fail without the change.
+func (r RowRun) Proved() bool { return r.Without != "" }
+
+// OnBase is how the row ended on the base, or "" if it was not run there.
+func (r RowRun) OnBase() runner.Outcome { return cmp.Or(r.Base, &Run{}).Outcome }
+
 // Account is the author's word on a manual row.
 type Account struct {
 	Row  string `json:"row"`
 	Text string `json:"text"`
 }
-
-// Type implements Payload.
-func (Verified) Type() string { return "verified" }
 
 func (v Verified) apply(s *State, m Meta) {
 	s.Verification = &Stamped[Verified]{m, v}
@@ -108,9 +112,6 @@ type GateRan struct {
 	Changed  []string `json:"changed,omitempty"`
 	Evidence Evidence `json:"evidence"`
 }
-
-// Type implements Payload.
-func (GateRan) Type() string { return "gate" }
 
 func (g GateRan) apply(s *State, _ Meta) {
 	s.Gates[g.Name] = g

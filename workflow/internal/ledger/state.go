@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"slices"
 	"time"
 
 	"github.com/specgate/specgate/workflow/internal/phase"
@@ -80,8 +81,8 @@ func (s *State) Head() string {
 
 // seqOf returns the number of the stored event with that id, or 0.
 func (s *State) seqOf(id string) int {
-	for i := len(s.ids) - 1; i >= 0; i-- {
-		if s.ids[i] == id {
+	for i, stored := range slices.Backward(s.ids) {
+		if stored == id {
 			return i + 1
 		}
 	}

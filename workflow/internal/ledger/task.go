@@ -58,9 +58,6 @@ type Red struct {
 	Evidence string
 }
 
-// Type implements Payload.
-func (TaskTested) Type() string { return "task" }
-
 // OK reports whether every command passed and left the tree alone.
 func (t TaskTested) OK() bool {
 	return len(t.Changed) == 0 && !slices.ContainsFunc(t.Runs, func(r Run) bool { return !r.OK() })
@@ -107,8 +104,5 @@ type TaskDropped struct {
 	Task   string `json:"task"`
 	Reason string `json:"reason"`
 }
-
-// Type implements Payload.
-func (TaskDropped) Type() string { return "task-dropped" }
 
 func (t TaskDropped) apply(s *State, _ Meta) { s.task(t.Task).Dropped = t.Reason }

@@ -19,7 +19,7 @@ func Foreign(s *specdocs.Spec) []specdocs.Finding {
 			findings = append(findings, danglingReferences(s, checkable(s))...)
 		case unknownDependency:
 			findings = append(findings, danglingDependencies(s, namesTask(s))...)
-		case criterionWithoutTask:
+		case CriterionWithoutTask:
 			findings = append(findings, gapsInTracing(s)...)
 		case waveOrder:
 			// Other tools use a wave for a group of tasks that may run one after another.

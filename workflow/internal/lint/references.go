@@ -54,8 +54,7 @@ func danglingReferences(s *specdocs.Spec, counts func(id string) bool) []specdoc
 	return findings
 }
 
-func duplicateIDs(s *specdocs.Spec) []specdocs.Finding {
-	var findings []specdocs.Finding
+func duplicateIDs(s *specdocs.Spec) (findings []specdocs.Finding) {
 	seen := map[[2]string]specdocs.Position{}
 	isNew := func(kind, id string, at specdocs.Position) bool {
 		first, taken := seen[[2]string{kind, id}]
@@ -114,7 +113,7 @@ func uncovered(s *specdocs.Spec, kind, id string, at specdocs.Position) specdocs
 	if s.Layout == specdocs.TaskFiles {
 		field = "acceptance_criteria"
 	}
-	return specdocs.Finding{Rule: criterionWithoutTask, Position: at, Message: fmt.Sprintf("no task covers %s %s", kind, id),
+	return specdocs.Finding{Rule: CriterionWithoutTask, Position: at, Message: fmt.Sprintf("no task covers %s %s", kind, id),
 		Hint: fmt.Sprintf("add %s to a task's %s, or add a task for it", id, field)}
 }
 

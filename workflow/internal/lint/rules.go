@@ -14,14 +14,15 @@ type Rule struct {
 	Check     func(*specdocs.Spec) []specdocs.Finding
 }
 
+// The rules' names.
 const (
 	dependencyCycle            = "dependency-cycle"
 	unknownDependency          = "unknown-dependency"
 	unknownReference           = "unknown-reference"
 	duplicateID                = "duplicate-id"
 	waveOrder                  = "wave-order"
-	criterionWithoutTask       = "criterion-without-task"
-	openClarification          = "open-clarification"
+	CriterionWithoutTask       = "criterion-without-task"
+	OpenClarification          = "open-clarification"
 	logOverOpenTasks           = "log-over-open-tasks"
 	closedOverOpenTasks        = "closed-over-open-tasks"
 	planDisagrees              = "plan-disagrees"
@@ -35,8 +36,8 @@ var Rules = []Rule{
 	{unknownReference, "Every requirement, criterion or test row that a task, a row or a criterion names exists.", unknownReferences},
 	{duplicateID, "No two tasks, requirements, criteria or test rows have the same id.", duplicateIDs},
 	{waveOrder, "A task's stated wave comes after the stated waves of the tasks that it depends on.", wavesOutOfOrder},
-	{criterionWithoutTask, "Every acceptance criterion is named by a task, by its own id or its requirement's.", criteriaWithoutTask},
-	{openClarification, "No `[NEEDS CLARIFICATION]` marker is left.", openClarifications},
+	{CriterionWithoutTask, "Every acceptance criterion is named by a task, by its own id or its requirement's.", criteriaWithoutTask},
+	{OpenClarification, "No `[NEEDS CLARIFICATION]` marker is left.", openClarifications},
 	{logOverOpenTasks, "A hand-kept execution log does not say complete while a task is open.", logOverOpen},
 }
 
@@ -62,10 +63,19 @@ var TextRules = []Rule{
 }
 
 // Names lists every rule that a foreign folder is held to.
-func Names() []string {
-	var names []string
+func Names() (names []string) {
 	for _, rule := range slices.Concat(TextRules, Rules, ForeignRules) {
 		names = append(names, rule.Name)
 	}
 	return names
+}
+
+// Unread returns the findings that mean that requirements or tasks may be missing from the spec.
+func Unread(s *specdocs.Spec) []specdocs.Finding {
+	aside := map[string]bool{}
+	for _, d := range s.Documents {
+		aside[d.Path] = !slices.Contains([]specdocs.Role{specdocs.RoleRequirements, specdocs.RoleTestingPlan, specdocs.RoleTasks, specdocs.RoleTask}, d.Role)
+	}
+	hiding := []string{"unreadable", "encoding", "too-large", "unclosed-fence", "unclosed-comment", "unread-task"}
+	return slices.DeleteFunc(slices.Clone(s.Findings), func(f specdocs.Finding) bool { return aside[f.Path] || !slices.Contains(hiding, f.Rule) })
 }

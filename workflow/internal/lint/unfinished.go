@@ -8,14 +8,13 @@ import (
 	"github.com/specgate/specgate/specdocs"
 )
 
-func openClarifications(s *specdocs.Spec) []specdocs.Finding {
-	var findings []specdocs.Finding
+func openClarifications(s *specdocs.Spec) (findings []specdocs.Finding) {
 	for _, c := range s.Clarifications {
 		message := "a clarification is still open"
 		if c.Question != "" {
 			message += ": " + c.Question
 		}
-		findings = append(findings, specdocs.Finding{Rule: openClarification, Position: c.Position, Message: message,
+		findings = append(findings, specdocs.Finding{Rule: OpenClarification, Position: c.Position, Message: message,
 			Hint: "write the answer in place of the marker"})
 	}
 	return findings
@@ -54,8 +53,7 @@ func overOpenTasks(s *specdocs.Spec, rule, claim string, at func(first specdocs.
 
 func isOpen(t specdocs.Task) bool { return t.Status != specdocs.Done && t.Status != specdocs.Dropped }
 
-func disagreeingBoxes(s *specdocs.Spec) []specdocs.Finding {
-	var findings []specdocs.Finding
+func disagreeingBoxes(s *specdocs.Spec) (findings []specdocs.Finding) {
 	for _, t := range s.Tasks {
 		box := ""
 		if t.Listed == specdocs.Done && isOpen(t) {
@@ -72,8 +70,7 @@ func disagreeingBoxes(s *specdocs.Spec) []specdocs.Finding {
 	return findings
 }
 
-func requirementsWithoutScenario(s *specdocs.Spec) []specdocs.Finding {
-	var findings []specdocs.Finding
+func requirementsWithoutScenario(s *specdocs.Spec) (findings []specdocs.Finding) {
 	for _, r := range s.Requirements {
 		if len(r.Criteria) == 0 && (r.Change == "added" || r.Change == "modified") {
 			findings = append(findings, specdocs.Finding{Rule: requirementWithoutScenario, Position: r.Position,

@@ -13,8 +13,7 @@ import (
 )
 
 // Attention lists, as Markdown, what a reviewer should know before trusting the headline.
-func Attention(s *ledger.State) []string {
-	var points []string
+func Attention(s *ledger.State) (points []string) {
 	for _, floor := range s.Assessment.Floors {
 		points = append(points, "Tier raised: "+md.Text(floor))
 	}
@@ -31,8 +30,7 @@ func Attention(s *ledger.State) []string {
 	return points
 }
 
-func skips(s *ledger.State) []string {
-	var reasons []string
+func skips(s *ledger.State) (reasons []string) {
 	phases := map[string][]string{}
 	for _, skip := range s.Selection().Skips {
 		if phases[skip.Reason] == nil {
@@ -47,8 +45,7 @@ func skips(s *ledger.State) []string {
 	return points
 }
 
-func findingPoints(s *ledger.State) []string {
-	var points []string
+func findingPoints(s *ledger.State) (points []string) {
 	for _, f := range s.Findings {
 		switch {
 		case f.Resolution == ledger.Wontfix, f.Resolution == ledger.Clarify && f.Severity.AtLeast("major"):
@@ -67,8 +64,7 @@ func findingPoints(s *ledger.State) []string {
 	return points
 }
 
-func humanPoints(s *ledger.State) []string {
-	var points []string
+func humanPoints(s *ledger.State) (points []string) {
 	for _, c := range s.Consents {
 		verb := map[ledger.Act]string{ledger.Waive: "Waived", ledger.Reject: "Rejected"}[c.Data.Act]
 		if verb != "" {
@@ -79,8 +75,7 @@ func humanPoints(s *ledger.State) []string {
 }
 
 // modelPoints repeats what was irregular about the reviewers in the rounds that count.
-func modelPoints(s *ledger.State) []string {
-	var points []string
+func modelPoints(s *ledger.State) (points []string) {
 	for _, kind := range []ledger.ReviewKind{ledger.DesignReview, ledger.CriticReview, ledger.SecurityReview} {
 		round := lastRound(s, kind)
 		if round == nil {
@@ -100,8 +95,7 @@ func modelPoints(s *ledger.State) []string {
 	return points
 }
 
-func notices(s *ledger.State) []string {
-	var points []string
+func notices(s *ledger.State) (points []string) {
 	for _, n := range s.Notices {
 		point := Clock(n.At) + ": " + md.Text(n.Data.What)
 		if n.Data.Evidence.Path != "" {

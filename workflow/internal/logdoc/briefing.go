@@ -31,6 +31,8 @@ type Briefing struct {
 	Change    string
 	Files     []ChangedFile
 	Sensitive []string
+	// SensitiveFloor is the tier's floor that would only repeat Sensitive.
+	SensitiveFloor string
 	// Alarms are reasons to doubt all the rest, and Unmet is what the author has still to do.
 	Alarms, Unmet []string
 	// Asked are the approvals that are missing. Ready is set if an open item lacks nothing else.
@@ -131,9 +133,7 @@ func (b Briefing) lookFirst() []string {
 	for i := range state.Notices {
 		state.Notices[i].Data.Evidence = ledger.Evidence{} // its link would start at the log
 	}
-	state.Assessment.Floors = slices.DeleteFunc(slices.Clone(state.Assessment.Floors), func(floor string) bool {
-		return len(sensitive) > 0 && strings.HasPrefix(floor, gate.SensitiveFloor)
-	})
+	state.Assessment.Floors = slices.DeleteFunc(slices.Clone(state.Assessment.Floors), func(floor string) bool { return floor == b.SensitiveFloor })
 	points = slices.Concat(points, capped(weak, mostInAList), Attention(&state))
 	if len(points) == 0 {
 		return []string{"Nothing stands out: no sensitive path, waiver or skipped phase, and no finding left as wontfix"}
@@ -145,8 +145,7 @@ func (b Briefing) lookFirst() []string {
 	return points
 }
 
-func (b Briefing) decisions() []string {
-	var points []string
+func (b Briefing) decisions() (points []string) {
 	for _, d := range b.Decisions {
 		point := b.link(fmt.Sprintf("Decision %03d", d.Number), d.Path) + ": " + quote(d.PlainTitle())
 		if d.Status != "" {
@@ -157,8 +156,7 @@ func (b Briefing) decisions() []string {
 	return points
 }
 
-func (b Briefing) questions() []string {
-	var points []string
+func (b Briefing) questions() (points []string) {
 	for _, c := range b.Spec.Clarifications {
 		points = append(points, quote(c.Question)+" ("+b.link(md.Text(path.Base(c.Path)), c.Path)+")")
 	}
@@ -205,8 +203,7 @@ func (b Briefing) request() string {
 }
 
 // approvers names who gave the latest approval of the change and the latest sign-off.
-func (b Briefing) approvers() []string {
-	var names []string
+func (b Briefing) approvers() (names []string) {
 	for _, subject := range []ledger.Subject{ledger.OfChange, ledger.OfSecurity} {
 		for _, c := range slices.Backward(b.State.Consents) {
 			stands := c.Data.Method != ledger.GitHub || b.State.ReviewStands(c.Data.Review)

@@ -3,7 +3,6 @@ package logdoc
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/specgate/specgate/workflow/internal/ledger"
@@ -57,8 +56,7 @@ func parse(src []byte) file {
 	return f
 }
 
-func (f file) regions(withFront bool) []region {
-	var regions []region
+func (f file) regions(withFront bool) (regions []region) {
 	if withFront {
 		front := region{name: frontMatter}
 		for _, i := range f.front {
@@ -203,14 +201,5 @@ func (l Log) heading(r region) string {
 
 func (l Log) blank() string {
 	return fmt.Sprintf("---\ntype: execution-log\nworkItem: %s\n---\n\n%s\n",
-		YAMLString(l.item.ID), strings.TrimSpace(md.Heading(1, "Execution Log: "+md.Text(l.item.Title))))
-}
-
-// YAMLString writes an item's id so that YAML reads it as a string.
-func YAMLString(id string) string {
-	special := []string{"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
-	if id == "" || id[0] < 'A' || strings.ContainsAny(id, " :#[]{}") || slices.Contains(special, strings.ToLower(id)) {
-		return strconv.Quote(id)
-	}
-	return id
+		md.YAMLString(l.item.ID), strings.TrimSpace(md.Heading(1, "Execution Log: "+md.Text(l.item.Title))))
 }

@@ -46,8 +46,7 @@ func securityRound(s *ledger.State, round ledger.Reviewed) (mechanism, outcome s
 	return series(reviewers) + ", over this branch's own changes", outcome
 }
 
-func abuseCoverage(s *ledger.State) []string {
-	var parts []string
+func abuseCoverage(s *ledger.State) (parts []string) {
 	for _, proof := range s.Assessment.Criteria {
 		switch {
 		case !proof.Abuse:

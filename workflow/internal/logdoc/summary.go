@@ -104,8 +104,7 @@ func resolutionWord(r ledger.Resolution) string {
 	return map[ledger.Resolution]string{ledger.Open: "open", ledger.Fix: "fixed", ledger.Wontfix: "left as wontfix", ledger.Clarify: "clarified"}[r]
 }
 
-func takenOnWord(s *ledger.State) []string {
-	var word []string
+func takenOnWord(s *ledger.State) (word []string) {
 	for _, w := range s.Assessment.Word {
 		word = append(word, md.Text(w))
 	}

@@ -81,8 +81,7 @@ func verdict(a *ledger.Attempt) string {
 	return text
 }
 
-func workerPoints(s *ledger.State) []string {
-	var points []string
+func workerPoints(s *ledger.State) (points []string) {
 	for _, a := range s.Attempts {
 		if a.Work == nil {
 			continue

@@ -113,8 +113,7 @@ func (p Plan) Index(name Name) int {
 }
 
 // Names lists the phases for which keep holds.
-func (p Plan) Names(keep func(Phase) bool) []string {
-	var names []string
+func (p Plan) Names(keep func(Phase) bool) (names []string) {
 	for _, ph := range p {
 		if keep(ph) {
 			names = append(names, string(ph.Name))

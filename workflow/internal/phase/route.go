@@ -2,6 +2,7 @@ package phase
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/looplab/fsm"
@@ -32,8 +33,7 @@ func (r Route) Takes(name Name) bool {
 }
 
 // Through returns the phases that the item takes, up to and including last.
-func (r Route) Through(last Name) []Phase {
-	var taken []Phase
+func (r Route) Through(last Name) (taken []Phase) {
 	for _, p := range r.Plan[:r.Plan.Index(last)+1] {
 		if r.Takes(p.Name) {
 			taken = append(taken, p)
@@ -45,47 +45,64 @@ func (r Route) Through(last Name) []Phase {
 // Before reports whether phase a comes before phase b.
 func (r Route) Before(a, b Name) bool { return r.Plan.Index(a) < r.Plan.Index(b) }
 
-// Advance returns the phase that follows from, and false if there is none.
-func (r Route) Advance(from Name) (Name, bool) { return r.fire(from, "advance") }
+// Names lists the phases that the item takes.
+func (r Route) Names() []string { return r.Plan.Names(func(p Phase) bool { return r.Takes(p.Name) }) }
 
-// CanReopen reports whether an item may go back from one phase to the start of another.
-func (r Route) CanReopen(from, to Name) bool {
-	_, ok := r.fire(from, "reopen "+string(to))
-	return ok
+// Event is what moves an item.
+type Event string
+
+// The events. See also Reopen.
+const (
+	Advance Event = "advance"
+	Abandon Event = "abandon"
+)
+
+// Reopen is the event that goes back to the start of a phase.
+func Reopen(to Name) Event { return Event("reopen " + to) }
+
+// Machine is where one item is on its route.
+type Machine struct{ fsm *fsm.FSM }
+
+// NewMachine returns the machine of an item in a phase. guard cancels an event by returning an error,
+// and moved is told of each one that it lets through.
+func NewMachine(r Route, at Name, guard func() error, moved func(from, to Name)) Machine {
+	return Machine{fsm.NewFSM(string(at), r.transitions(), fsm.Callbacks{
+		"before_event": func(_ context.Context, e *fsm.Event) {
+			if err := guard(); err != nil {
+				e.Cancel(err)
+			}
+		},
+		"after_event": func(_ context.Context, e *fsm.Event) { moved(Name(e.Src), Name(e.Dst)) },
+	})}
 }
 
-// CanAbandon reports whether an item in the phase may be given up.
-func (r Route) CanAbandon(from Name) bool {
-	_, ok := r.fire(from, "abandon")
-	return ok
-}
+// Can reports whether the event leads anywhere from here, whatever the guard would say.
+func (m Machine) Can(event Event) bool { return m.fsm.Can(string(event)) }
 
-func (r Route) fire(from Name, event string) (Name, bool) {
-	machine := fsm.NewFSM(string(from), r.transitions(), nil)
-	if !machine.Can(event) {
-		return from, false
+// Fire moves the item, or returns the guard's error.
+func (m Machine) Fire(event Event) error {
+	err := m.fsm.Event(context.Background(), string(event))
+	if cancelled, ok := errors.AsType[fsm.CanceledError](err); ok {
+		return cancelled.Err
 	}
-	// After Can, the only error left is that the item reopened the phase that it is in.
-	_ = machine.Event(context.Background(), event)
-	return Name(machine.Current()), true
+	if _, reopenedInPlace := errors.AsType[fsm.NoTransitionError](err); reopenedInPlace {
+		return nil
+	}
+	return err
 }
 
-func (r Route) transitions() fsm.Events {
-	var events fsm.Events
+func (r Route) transitions() (events fsm.Events) {
 	all := r.Plan.Names(func(Phase) bool { return true })
-	for i, p := range r.Plan {
-		if p.Name == Complete {
-			break
-		}
+	for i, p := range r.Plan[:r.Plan.Index(Complete)] {
 		next := i + 1
 		for !r.Takes(r.Plan[next].Name) {
 			next++
 		}
 		events = append(events,
-			fsm.EventDesc{Name: "advance", Src: all[i : i+1], Dst: all[next]},
-			fsm.EventDesc{Name: "abandon", Src: all[i : i+1], Dst: string(Abandoned)})
+			fsm.EventDesc{Name: string(Advance), Src: all[i : i+1], Dst: all[next]},
+			fsm.EventDesc{Name: string(Abandon), Src: all[i : i+1], Dst: string(Abandoned)})
 		if r.Takes(p.Name) {
-			events = append(events, fsm.EventDesc{Name: "reopen " + all[i], Src: all[i:], Dst: all[i]})
+			events = append(events, fsm.EventDesc{Name: string(Reopen(p.Name)), Src: all[i:], Dst: all[i]})
 		}
 	}
 	return events

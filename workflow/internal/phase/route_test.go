@@ -1,6 +1,7 @@
 package phase
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -8,10 +9,12 @@ import (
 	"github.com/specgate/specgate/workflow/internal/config"
 )
 
+func open() error { return nil }
+
 func walk(r Route) string {
 	names := []string{string(r.Plan[0].Name)}
-	for at, ok := r.Advance(r.Plan[0].Name); ok; at, ok = r.Advance(at) {
-		names = append(names, string(at))
+	for m := NewMachine(r, r.Plan[0].Name, open, func(_, to Name) { names = append(names, string(to)) }); m.Can(Advance); {
+		_ = m.Fire(Advance)
 	}
 	return strings.Join(names, " ")
 }
@@ -43,14 +46,36 @@ func TestAdvance(t *testing.T) {
 
 func TestReopenAndAbandon(t *testing.T) {
 	r := Route{Plan: NewPlan(Feature, false, nil), Skipped: []Name{Design}}
-	got := r.Plan.Names(func(p Phase) bool { return r.CanReopen(TestPlanning, p.Name) })
+	can := func(at Name, event Event) bool { return NewMachine(r, at, open, nil).Can(event) }
+	got := r.Plan.Names(func(p Phase) bool { return can(TestPlanning, Reopen(p.Name)) })
 	if want := []string{"phase-selection", "requirements-definition", "test-planning"}; !slices.Equal(got, want) {
 		t.Errorf("from test-planning: %v, want %v", got, want)
 	}
-	if !r.CanReopen(Complete, Review) || r.CanReopen(Complete, Complete) || r.CanReopen(Abandoned, Review) {
+	if !can(Complete, Reopen(Review)) || can(Complete, Reopen(Complete)) || can(Abandoned, Reopen(Review)) {
 		t.Error("a complete item reopens at an earlier phase, and an abandoned one never")
 	}
-	if !r.CanAbandon(Review) || r.CanAbandon(Complete) || r.CanAbandon(Abandoned) {
+	if !can(Review, Abandon) || can(Complete, Abandon) || can(Abandoned, Abandon) {
 		t.Error("only an item that has not ended can be abandoned")
+	}
+}
+
+func TestTheGuardCancelsAnEvent(t *testing.T) {
+	shut := errors.New("shut")
+	for event, want := range map[Event]string{
+		Advance:                "verification needs-review",
+		Abandon:                "verification abandoned",
+		Reopen(Implementation): "verification implementation",
+		Reopen(Verification):   "verification verification",
+	} {
+		verdict, moves := shut, ""
+		m := NewMachine(Route{Plan: NewPlan(Chore, false, nil)}, Verification, func() error { return verdict },
+			func(from, to Name) { moves += string(from + " " + to) })
+		if err := m.Fire(event); !errors.Is(err, shut) || moves != "" {
+			t.Errorf("%s at a shut gate: %v, and moved %q", event, err, moves)
+		}
+		verdict = nil
+		if err := m.Fire(event); err != nil || moves != want {
+			t.Errorf("%s at an open gate: %v, and moved %q, want %q", event, err, moves, want)
+		}
 	}
 }

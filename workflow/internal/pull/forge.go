@@ -3,10 +3,15 @@ package pull
 
 import (
 	"context"
+	"errors"
 	"os"
+	"reflect"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/github"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
@@ -35,7 +40,7 @@ func Home(r *repo.Repo) (github.Repository, error) {
 }
 
 // Connect returns a client for the checkout's repository.
-func Connect(ctx context.Context, r *repo.Repo) (*github.Client, error) {
+func Connect(ctx context.Context, r *repo.Repo, progress func(format string, args ...any)) (*github.Client, error) {
 	home, err := Home(r)
 	if err != nil {
 		return nil, err
@@ -44,7 +49,14 @@ func Connect(ctx context.Context, r *repo.Repo) (*github.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return github.New(home, access)
+	client, err := github.New(home, access)
+	if err == nil {
+		client.Wait = func(ctx context.Context, d time.Duration, why string) error {
+			progress("%s; trying again in %s", why, d)
+			return github.Sleep(ctx, d)
+		}
+	}
+	return client, err
 }
 
 // Number returns the pull request that is being checked: the one that a GitHub Actions job runs for,
@@ -71,7 +83,7 @@ func Belongs(p ledger.PullRequest, home github.Repository) bool {
 
 // NewPull describes a pull request from the item's branch into its base, less the description.
 func NewPull(it *item.Item, home github.Repository) (github.NewPull, error) {
-	p := github.NewPull{Title: it.State.Item.Title, Owner: home.Owner, Branch: it.Head.Branch, Base: it.State.Base()}
+	p := github.NewPull{Title: it.Snapshot.State.Item.Title, Owner: home.Owner, Branch: it.Head.Branch, Base: it.Snapshot.State.Base()}
 	for _, prefix := range []string{"refs/heads/", "refs/remotes/", origin + "/", upstream + "/"} {
 		p.Base = strings.TrimPrefix(p.Base, prefix)
 	}
@@ -91,4 +103,39 @@ func NewPull(it *item.Item, home github.Repository) (github.NewPull, error) {
 // Files is the address under which GitHub shows the files of a commit, given a pull request's.
 func Files(pullURL, commit string) string {
 	return pullURL[:max(strings.LastIndex(pullURL, "/pull/"), 0)] + "/blob/" + commit + "/"
+}
+
+// Push sends the item's branch to origin.
+func Push(ctx context.Context, it *item.Item) error {
+	branch := it.Head.Branch
+	err := it.Repo.Push(ctx, origin, branch)
+	// git's own advice is to pull, which after a rebase brings the old commits back.
+	if errors.Is(err, repo.ErrBehind) {
+		return refusal.New(refusal.Environment, "after a rebase or an amend, run `git push --force-with-lease origin "+gate.Quote(branch)+
+			"`; if someone else has pushed, run `git pull --no-rebase`; then run this again",
+			"origin's %s has commits that this one lacks, and a push is never forced", branch)
+	}
+	return err
+}
+
+// Delivered reports whether origin, as last seen, has the item as it was completed, and lacks at most
+// later entries in its ledger and its log.
+func Delivered(it *item.Item) bool {
+	pushed, err := it.Repo.Resolve("refs/remotes/" + origin + "/" + it.Head.Branch)
+	if err != nil {
+		return false
+	}
+	l, _, err := ledger.Read(it.Repo.FS(pushed), it.Dir)
+	if err != nil || !reflect.DeepEqual(l.State.Completion, it.Snapshot.State.Completion) {
+		return false
+	}
+	if pushed == it.Head.Commit {
+		return true
+	}
+	theirs, err := it.Repo.TreeAt(pushed)
+	if err != nil {
+		return false
+	}
+	ours, err := it.Repo.TreeAt(it.Head.Commit)
+	return err == nil && !slices.ContainsFunc(ours.Differences(theirs), func(file string) bool { return !strings.HasPrefix(file, it.Dir+"/") })
 }

@@ -29,7 +29,7 @@ type Verdicts struct {
 
 // Ask reads a pull request and its reviews. The item must be measured.
 func Ask(ctx context.Context, c *github.Client, it *item.Item, number int) (v Verdicts, err error) {
-	if v.Pull, err = c.Pull(ctx, number); err != nil || !it.AcceptsGitHub() {
+	if v.Pull, err = c.Pull(ctx, number); err != nil || !it.Snapshot.AcceptsGitHub() {
 		return v, err
 	}
 	reviews, err := c.Reviews(ctx, v.Pull)
@@ -54,8 +54,8 @@ func Ask(ctx context.Context, c *github.Client, it *item.Item, number int) (v Ve
 // Closing a pull request drops them too, but answers no request for changes.
 func (v *Verdicts) overrule(it *item.Item) {
 	if v.Pull.State == "closed" || slices.ContainsFunc(v.Consents, func(c ledger.Stamped[ledger.Consent]) bool {
-		return c.Data.Act == ledger.Reject && c.Data.Digests.Spec == it.Digests.Spec &&
-			(c.Data.Subject.SpecOnly() || c.Data.Digests.Change == it.Digests.Change)
+		return c.Data.Act == ledger.Reject && c.Data.Digests.Spec == it.Snapshot.Digests.Spec &&
+			(c.Data.Subject.SpecOnly() || c.Data.Digests.Change == it.Snapshot.Digests.Change)
 	}) {
 		v.Consents = slices.DeleteFunc(v.Consents, func(c ledger.Stamped[ledger.Consent]) bool { return c.Data.Act == ledger.Approve })
 	}
@@ -78,7 +78,7 @@ func weigh(ctx context.Context, c *github.Client, it *item.Item, r github.Review
 	}
 	consent := ledger.Consent{Act: ledger.Approve, Method: ledger.GitHub, By: r.Login, Review: r.ID}
 	if r.State == github.ChangesRequested {
-		reason := []rune(it.Redactor().String(strings.TrimSpace(cmp.Or(r.Body, "see "+r.URL))))
+		reason := []rune(it.Workspace.Redactor().String(strings.TrimSpace(cmp.Or(r.Body, "see "+r.URL))))
 		consent.Act, consent.Reason = ledger.Reject, string(reason[:min(len(reason), maxReason)])
 	}
 	subjects, err := authority(ctx, c, it, consent)
@@ -101,7 +101,8 @@ func weigh(ctx context.Context, c *github.Client, it *item.Item, r github.Review
 // authority lists what a person's review decides: the change, and with an approval whatever else the
 // item needs, as far as the policy lets them.
 func authority(ctx context.Context, c *github.Client, it *item.Item, consent ledger.Consent) ([]ledger.Subject, error) {
-	policy := it.Policy.Approvals
+	s := it.Snapshot
+	policy := s.Policy.Approvals
 	listed := func(names []string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, consent.By) })
 	}
@@ -113,7 +114,7 @@ func authority(ctx context.Context, c *github.Client, it *item.Item, consent led
 		}
 	}
 	main := ledger.OfChange
-	if !it.Phase().Building() && !it.Phase().Ended() {
+	if !s.Phase().Building() && !s.Phase().Ended() {
 		main = ledger.OfSpec
 	}
 	var subjects []ledger.Subject
@@ -123,10 +124,10 @@ func authority(ctx context.Context, c *github.Client, it *item.Item, consent led
 	if consent.Act == ledger.Reject || main == ledger.OfSpec {
 		return subjects, nil
 	}
-	if approver && it.Needs(ledger.OfSpec) {
+	if approver && s.Needs(ledger.OfSpec) {
 		subjects = append(subjects, ledger.OfSpec)
 	}
-	if (signsOff || approver && len(policy.Security) == 0) && it.Needs(ledger.OfSecurity) {
+	if (signsOff || approver && len(policy.Security) == 0) && s.Needs(ledger.OfSecurity) {
 		subjects = append(subjects, ledger.OfSecurity)
 	}
 	return subjects, nil

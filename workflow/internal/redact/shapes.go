@@ -54,8 +54,7 @@ var shapes = sync.OnceValue(func() []shape {
 	}
 })
 
-func shapeSpans(s string) []span {
-	var spans []span
+func shapeSpans(s string) (spans []span) {
 	lower := strings.ToLower(s)
 	for _, sh := range shapes() {
 		if !slices.ContainsFunc(sh.clues, func(clue string) bool { return strings.Contains(lower, clue) }) {

@@ -14,8 +14,7 @@ const minSecret = 6
 // secret is one spelling of a variable's value.
 type secret struct{ name, text string }
 
-func (c secret) spans(s string) []span {
-	var spans []span
+func (c secret) spans(s string) (spans []span) {
 	for from := 0; ; {
 		i := strings.Index(s[from:], c.text)
 		if i < 0 {

@@ -3,6 +3,8 @@ package repo
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"iter"
 	"path/filepath"
 	"slices"
 	"sort"
@@ -128,4 +130,18 @@ func (w *ancestorWalk) push(id oid, marks mark) bool {
 	at := sort.Search(len(w.queue), func(i int) bool { return w.queue[i].time < header.time })
 	w.queue = slices.Insert(w.queue, at, queuedCommit{id, header})
 	return err == nil && len(w.marks) <= walkBudget
+}
+
+// Versions yields what a file held after each of its last 100 changes on this branch, newest first. It ends
+// where the file was absent, or the history cannot be read.
+func (r *Repo) Versions(path string) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		commits, _ := r.git("rev-list", "--first-parent", "--max-count=100", "HEAD", "--", literal([]string{path})[0])
+		for commit := range strings.FieldsSeq(commits) {
+			content, err := fs.ReadFile(r.FS(commit), path)
+			if err != nil || !yield(append([]byte{}, content...)) {
+				return
+			}
+		}
+	}
 }

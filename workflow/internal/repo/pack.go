@@ -36,8 +36,7 @@ type packPosition struct {
 }
 
 // openPacks leaves out any pack that it cannot read, whose objects then come from git.
-func openPacks(objects string, idSize int) []*pack {
-	var packs []*pack
+func openPacks(objects string, idSize int) (packs []*pack) {
 	entries, _ := os.ReadDir(filepath.Join(objects, "pack"))
 	for _, entry := range entries {
 		stem, ok := strings.CutSuffix(filepath.Join(objects, "pack", entry.Name()), ".idx")

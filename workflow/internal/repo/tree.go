@@ -93,8 +93,7 @@ func (t *Tree) Digest(include func(path string) bool) string {
 }
 
 // Differences returns the sorted paths at which two trees differ.
-func (t *Tree) Differences(other *Tree) []string {
-	var paths []string
+func (t *Tree) Differences(other *Tree) (paths []string) {
 	a, b := t.files, other.files
 	for len(a) > 0 || len(b) > 0 {
 		switch {
@@ -146,3 +145,8 @@ func isFolderKey(key string) bool { return strings.HasSuffix(key, "/") }
 
 // folderOf returns the prefix of a child that firstChild found, without building a new string.
 func folderOf(child []file, prefix, key string) string { return child[0].path[:len(prefix)+len(key)] }
+
+// Under reports whether a file lies in a folder, at any depth.
+func Under(dir, file string) bool {
+	return len(file) > len(dir) && file[len(dir)] == '/' && file[:len(dir)] == dir
+}

@@ -6,6 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/specgate/specgate/specdocs"
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/ledger"
 )
 
 // maxBrief is about 80,000 tokens, which leaves a critic room to read files and to think.
@@ -121,4 +126,57 @@ func (b *briefWriter) section(title string, files []File, room int) {
 			b.omitted = append(b.omitted, f.Path)
 		}
 	}
+}
+
+// gather gathers what a critic is shown: the spec, the evidence, the branch's own diff and the
+// earlier findings.
+func gather(it *item.Item, kind ledger.ReviewKind) (m Material, err error) {
+	s := it.Snapshot
+	prompt := string(kind) + "-review"
+	if kind == ledger.CriticReview {
+		prompt = string(kind)
+	}
+	if m.Instructions, err = it.Prompt(prompt); err != nil {
+		return m, err
+	}
+	m.Documents = []File{{Path: "work item " + s.ID(), Text: fmt.Sprintf("A %s: %s", s.State.Item.Kind, s.State.Item.Title)}}
+	for _, doc := range s.Spec.Documents {
+		if doc.Role != specdocs.RoleLog {
+			m.Documents = append(m.Documents, File{Path: doc.Path, Text: string(doc.Source)})
+		}
+	}
+	for _, f := range s.State.Findings {
+		if (f.Kind == ledger.DesignReview) == (kind == ledger.DesignReview) {
+			m.Earlier = append(m.Earlier, strings.TrimSuffix(fmt.Sprintf("%s (%s) %s:%d: %s\n  %s: %s", f.ID, f.Severity, f.Path, f.Line, f.Summary, cmp.Or(f.Resolution, "open"), f.Reason), ": "))
+		}
+	}
+	if kind == ledger.DesignReview {
+		return m, nil
+	}
+	for _, c := range s.Spec.AbuseCases {
+		if kind == ledger.SecurityReview {
+			m.AbuseCases = append(m.AbuseCases, c.ID+": "+c.Text)
+		}
+	}
+	for _, f := range it.Diff.Files {
+		m.Patches = append(m.Patches, File{Path: f.Path, Text: f.Patch()})
+	}
+	m.Evidence = evidenceSummary(s)
+	return m, nil
+}
+
+func evidenceSummary(s *gate.Snapshot) string {
+	v, stale := s.Verification()
+	if v == nil {
+		return "There is no test result for this code: " + stale + "."
+	}
+	var b strings.Builder
+	for _, run := range v.Runs() {
+		fmt.Fprintf(&b, "%s %s: %s\n", run.Name, gate.Failure(run), run.Command)
+	}
+	assessment := s.Assess()
+	for _, p := range assessment.Criteria {
+		fmt.Fprintf(&b, "%s: %s %s\n", p.ID, p.Standing, strings.Join(p.Rows, ", "))
+	}
+	return b.String() + strings.Join(assessment.Concerns, "\n")
 }

@@ -103,7 +103,6 @@ func (g *goReader) result(p *goPackage, text string, indented bool) {
 	case p.parents[test]:
 	case status == "SKIP":
 		p.skipped++
-		p.skippedTests = addName(p.skippedTests, test)
 	default:
 		p.passed++
 		g.plan.wanted = slices.DeleteFunc(g.plan.wanted, func(want string) bool { return strings.Contains("^"+root+"$", want) })
@@ -141,7 +140,7 @@ func (g *goReader) end(name, line string) {
 	case p.passed+p.skipped == 0:
 		g.silent++
 	default:
-		g.total.add(tally{passed: p.passed, skipped: p.skipped, skippedTests: p.skippedTests})
+		g.total.add(tally{passed: p.passed, skipped: p.skipped})
 	}
 }
 

@@ -22,10 +22,6 @@ func (r *jsReader) read(line, text string) {
 		r.verdict = BuildFailed
 	case hasPrefix(text, "Your test suite must contain at least one test", "Error: No test suite found in file"):
 		r.verdict = NoTests
-	case hasPrefix(line, "  ● ") && text != "● Console":
-		r.failedTests = addName(r.failedTests, strings.TrimPrefix(text, "● "))
-	case hasPrefix(text, "○ skipped ", "↓ "):
-		r.skippedTests = addName(r.skippedTests, strings.TrimPrefix(strings.TrimPrefix(text, "○ skipped "), "↓ "))
 	case startsWithDigit(text) && len(line) == len(text)+2:
 		r.readMocha(text)
 	default:
@@ -43,8 +39,6 @@ func (r *jsReader) readVitest(line, text string) {
 		r.sawFiles = false
 	case hasPrefix(line, "No test files found"):
 		r.recognise("vitest")
-	case hasPrefix(line, " FAIL  ") && strings.Contains(line, " > "):
-		r.failedTests = addName(r.failedTests, strings.TrimPrefix(line, " FAIL  "))
 	case hasPrefix(line, "⎯") && strings.Contains(line, " Failed Suites "):
 		r.verdict = BuildFailed
 	}
@@ -62,9 +56,6 @@ func (r *jsReader) readMocha(text string) {
 func (r *jsReader) finish() tally {
 	if len(r.formats) == 0 {
 		return tally{}
-	}
-	if r.failed == 0 {
-		r.failedTests = nil
 	}
 	return r.tally
 }

@@ -110,7 +110,6 @@ func readJUnit(name string) (t tally, err error) {
 }
 
 type testCase struct {
-	Name    string    `xml:"name,attr"`
 	Status  string    `xml:"status,attr"`
 	Failure *struct{} `xml:"failure"`
 	Skipped *struct{} `xml:"skipped"`
@@ -124,9 +123,9 @@ func (c testCase) count(t *tally) {
 	case c.Error != nil && c.Error.Message == "collection failure":
 		t.verdict = BuildFailed
 	case c.Failure != nil || c.Error != nil:
-		t.failed, t.failedTests = t.failed+1, addName(t.failedTests, c.Name)
+		t.failed++
 	case c.Skipped != nil || c.Status == "notrun" || c.Status == "disabled":
-		t.skipped, t.skippedTests = t.skipped+1, addName(t.skippedTests, c.Name)
+		t.skipped++
 	default:
 		t.passed++
 	}

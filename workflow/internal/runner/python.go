@@ -29,9 +29,6 @@ func (r *pytestReader) read(line, _ string) {
 		_, rest, _ := strings.Cut(line, " ")
 		name, _, _ := strings.Cut(rest, " - ")
 		r.failedTests = addName(r.failedTests, name)
-	case hasPrefix(line, "SKIPPED ["):
-		_, place, _ := strings.Cut(line, "] ")
-		r.skippedTests = addName(r.skippedTests, place)
 	case hasPrefix(line, "E  "):
 		if isImportError(strings.TrimLeft(line[1:], " ")) {
 			r.imports++
@@ -51,9 +48,6 @@ func (r *pytestReader) read(line, _ string) {
 
 func (r *pytestReader) readProgress(line string) {
 	fields := strings.Fields(line[:max(strings.LastIndexByte(line, '['), 0)])
-	if len(fields) > 1 && fields[1] == "SKIPPED" {
-		r.skippedTests = addName(r.skippedTests, fields[0])
-	}
 	if len(fields) == 1 && strings.Trim(fields[0], ".sxXFE") == "" {
 		count := func(mark string) int { return strings.Count(fields[0], mark) }
 		r.progress.add(tally{formats: []string{"pytest"}, passed: count(".") + count("X"), failed: count("F") + count("E"), skipped: count("s") + count("x")})
@@ -110,9 +104,6 @@ func (r *unittestReader) read(line, _ string) {
 		if strings.Contains(line, "unittest.loader.") {
 			r.unloaded++
 		}
-		r.failedTests = addName(r.failedTests, strings.Fields(line)[1])
-	case hasPrefix(line, "test") && strings.Contains(line, ") ... skipped"):
-		r.skippedTests = addName(r.skippedTests, strings.Fields(line)[0])
 	case isImportError(line):
 		r.imports++
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 func summary(r Result) string {
-	return strings.TrimSpace(fmt.Sprintf("%s %s %d/%d/%d %s", r.Outcome, r.Format, r.Passed, r.Failed, r.Skipped, strings.Join(r.FailedTests, ";")))
+	return fmt.Sprintf("%s %s %d/%d/%d", r.Outcome, r.Format, r.Passed, r.Failed, r.Skipped)
 }
 
 // replay feeds text to the readers in writes of the given size.
@@ -23,7 +23,7 @@ func replay(text string, code, size int) Result {
 	seen := out.finish()
 	return Result{
 		Outcome: seen.outcome(proc.Exit{Code: code}), Format: strings.Join(seen.formats, ", "), Output: out.kept.text(nil, seen.notes),
-		Passed: seen.passed, Failed: seen.failed, Skipped: seen.skipped, FailedTests: seen.failedTests,
+		Passed: seen.passed, Failed: seen.failed, Skipped: seen.skipped,
 	}
 }
 
@@ -31,7 +31,7 @@ func replay(text string, code, size int) Result {
 // code. The wanted counts are passed/failed/skipped.
 func TestRecordedRuns(t *testing.T) {
 	for name, want := range map[string]string{
-		"pytest-mixed":        "fail pytest 2/1/1 test_a.py::test_bad",
+		"pytest-mixed":        "fail pytest 2/1/1",
 		"pytest-quiet":        "pass pytest 1/0/0",
 		"pytest-skipped":      "no-tests pytest 0/0/1",
 		"pytest-deselected":   "no-tests pytest 0/0/0",
@@ -39,29 +39,29 @@ func TestRecordedRuns(t *testing.T) {
 		"pytest-collect-only": "no-tests pytest 0/0/0",
 		"pytest-collection":   "build-failed pytest 0/0/0",
 		"pytest-import":       "build-failed pytest 0/0/0",
-		"unittest-mixed":      "fail unittest 1/1/1 test_bad",
+		"unittest-mixed":      "fail unittest 1/1/1",
 		"unittest-skipped":    "no-tests unittest 0/0/1",
 		"unittest-none":       "no-tests unittest 0/0/0",
 		"unittest-import":     "build-failed unittest 0/0/0",
-		"jest-mixed":          "fail jest 1/1/1 bad",
+		"jest-mixed":          "fail jest 1/1/1",
 		"jest-pass":           "pass jest 1/0/2",
 		"jest-unmatched":      "no-tests jest 0/0/3",
 		"jest-none":           "no-tests jest 0/0/0",
 		"jest-import":         "build-failed jest 0/0/0",
-		"vitest-mixed":        "fail vitest 1/1/1 a.test.js > bad",
+		"vitest-mixed":        "fail vitest 1/1/1",
 		"vitest-pass":         "pass vitest 1/0/2",
 		"vitest-unmatched":    "no-tests vitest 0/0/3",
 		"vitest-none":         "no-tests vitest 0/0/0",
 		"vitest-import":       "build-failed vitest 0/0/0",
 		"mocha-mixed":         "fail mocha 1/1/1",
 		"mocha-none":          "no-tests mocha 0/0/0",
-		"node-mixed":          "fail node --test 1/1/1 bad",
-		"node-spec":           "fail node --test 1/1/1 bad",
+		"node-mixed":          "fail node --test 1/1/1",
+		"node-spec":           "fail node --test 1/1/1",
 		"node-unmatched":      "no-tests node --test 0/0/3",
 		"node-empty":          "no-tests node --test 0/0/0",
 		"node-import":         "build-failed node --test 0/0/0",
 		"node-spec-import":    "build-failed node --test 0/0/0",
-		"cargo-mixed":         "fail cargo test 1/1/1 bad",
+		"cargo-mixed":         "fail cargo test 1/1/1",
 		"cargo-pass":          "pass cargo test 1/0/0",
 		"cargo-unmatched":     "no-tests cargo test 0/0/0",
 		"cargo-no-run":        "no-tests cargo test 0/0/0",
@@ -88,7 +88,7 @@ func TestRecordedRuns(t *testing.T) {
 func TestTAPAndLookalikes(t *testing.T) {
 	for text, want := range map[string]string{
 		"1..3\nok 1 a\nok 2 b # SKIP no\nnot ok 3 # TODO\n":        "pass TAP 1/0/2",
-		"ok 1\nnot ok 2 - b\n1..2":                                 "fail TAP 1/1/0 b",
+		"ok 1\nnot ok 2 - b\n1..2":                                 "fail TAP 1/1/0",
 		"1..3\nok 1\n":                                             "fail TAP 1/0/0",
 		"1..0 # SKIP no database\n":                                "no-tests TAP 0/0/0",
 		"ok\nokay\nok 2 files\nFAIL: none\n0 errors in 3s\n":       "pass  0/0/0",

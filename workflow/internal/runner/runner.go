@@ -55,8 +55,6 @@ type Result struct {
 	// Format names the test runners that were recognised. Without one, the exit code decides.
 	Format                  string
 	Passed, Failed, Skipped int
-	// FailedTests and SkippedTests hold the first few names, where the runner prints them.
-	FailedTests, SkippedTests []string
 }
 
 // Run runs the job in a shell. It returns an error only when no shell can be started.
@@ -93,19 +91,5 @@ func Run(ctx context.Context, job Job) (Result, error) {
 		Output: out.kept.text(job.Redactor, seen.notes),
 		Format: strings.Join(seen.formats, ", "),
 		Passed: seen.passed, Failed: seen.failed, Skipped: seen.skipped,
-		FailedTests: redactNames(job.Redactor, seen.failedTests), SkippedTests: redactNames(job.Redactor, seen.skippedTests),
 	}, nil
-}
-
-func redactNames(r *redact.Redactor, names []string) []string {
-	const longest = 200
-	var clean []string
-	for _, name := range names {
-		name = strings.Join(strings.Fields(r.String(name)), " ")
-		if len(name) > longest {
-			name = strings.ToValidUTF8(name[:longest], "") + "…"
-		}
-		clean = append(clean, name)
-	}
-	return clean
 }

@@ -91,7 +91,7 @@ func TestStoppedRunsAreNeitherPassNorRed(t *testing.T) {
 func TestLongOutputIsCappedButReadInFull(t *testing.T) {
 	var live strings.Builder
 	r := run(t, Job{Command: `seq 200000; echo 'not ok 1 - hidden'; seq 200000; printf '\377\033[31mend'`, Stream: &live})
-	if got := summary(r); got != "fail TAP 0/1/0 hidden" {
+	if got := summary(r); got != "fail TAP 0/1/0" {
 		t.Errorf("got %s", got)
 	}
 	if len(r.Output) > 64<<10 || !utf8.ValidString(r.Output) || !strings.HasPrefix(r.Output, "1\n2\n") || !strings.HasSuffix(r.Output, "200000\n\ufffdend") ||
@@ -121,7 +121,7 @@ func TestOnlyThisRunsReportsAreRead(t *testing.T) {
 		"true": "pass  0/0/0",
 		"echo '<testsuite>" + pass + skip + "</testsuite>' > junit.xml":                 "pass JUnit XML 1/0/1",
 		"echo '<testsuite tests=\"9\">" + skip + "</testsuite>' > junit.xml":            "no-tests JUnit XML 0/0/1",
-		": --xml=o.xml; echo '<testsuite>" + fail + "</testsuite>' > o.xml":             "fail JUnit XML 0/1/0 c",
+		": --xml=o.xml; echo '<testsuite>" + fail + "</testsuite>' > o.xml":             "fail JUnit XML 0/1/0",
 		"echo '<testsuite>" + pass + "' > junit.xml":                                    "no-tests JUnit XML 1/0/0",
 		"echo '<coverage/>' > junit.xml":                                                "pass  0/0/0",
 		"echo '1 passed in 1s'; echo '<testsuite>" + pass + "</testsuite>' > junit.xml": "pass pytest 1/0/0",

@@ -132,8 +132,7 @@ func program(s *syntax.Stmt) string {
 	return ""
 }
 
-func words(call *syntax.CallExpr) []string {
-	var all []string
+func words(call *syntax.CallExpr) (all []string) {
 	for _, word := range call.Args {
 		all = append(all, literal(word))
 	}

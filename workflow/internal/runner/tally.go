@@ -14,9 +14,9 @@ const maxNames = 50
 // tally is what a reader learned of a run.
 type tally struct {
 	// formats is empty until the output is known to be a test runner's.
-	formats                   []string
-	passed, failed, skipped   int
-	failedTests, skippedTests []string
+	formats                 []string
+	passed, failed, skipped int
+	failedTests             []string
 	// uncounted means that tests passed, but the output does not say how many.
 	uncounted bool
 	// missing means that a test which the command names did not pass.
@@ -39,12 +39,6 @@ func (t *tally) add(other tally) {
 		t.recognise(format)
 	}
 	t.passed, t.failed, t.skipped = t.passed+other.passed, t.failed+other.failed, t.skipped+other.skipped
-	for _, name := range other.failedTests {
-		t.failedTests = addName(t.failedTests, name)
-	}
-	for _, name := range other.skippedTests {
-		t.skippedTests = addName(t.skippedTests, name)
-	}
 	t.uncounted, t.missing = t.uncounted || other.uncounted, t.missing || other.missing
 	t.verdict, t.cause = cmp.Or(t.verdict, other.verdict), cmp.Or(t.cause, other.cause)
 	t.notes = append(t.notes, other.notes...)
@@ -56,7 +50,7 @@ func (t *tally) addReports(reports tally) {
 	case t.passed+t.failed+t.skipped == 0 && t.verdict == "", reports.verdict != "":
 		t.add(reports)
 	case t.failed == 0 && t.verdict == "" && reports.failed > 0:
-		t.add(tally{formats: reports.formats, failed: reports.failed, failedTests: reports.failedTests})
+		t.add(tally{formats: reports.formats, failed: reports.failed})
 	}
 }
 

@@ -35,7 +35,7 @@ func (r *tapReader) read(line, text string) {
 	case hasPrefix(line, "# ", "ℹ "):
 		_, rest, _ := strings.Cut(line, " ")
 		r.readTotal(rest)
-	case hasPrefix(text, "✔ ", "✖ ", "﹣ "):
+	case hasPrefix(text, "✔ ", "✖ "):
 		r.readSpec(text)
 	case isLoadError(line):
 		r.loadError = true
@@ -57,9 +57,9 @@ func (r *tapReader) readPoint(text string, top bool) {
 	var point tally
 	switch {
 	case hasPrefix(strings.ToUpper(directive), "SKIP", "TODO"):
-		point.skipped, r.points.skippedTests = 1, addName(r.points.skippedTests, name)
+		point.skipped = 1
 	case failed:
-		point.failed, r.points.failedTests = 1, addName(r.points.failedTests, name)
+		point.failed = 1
 	default:
 		point.passed = 1
 	}
@@ -79,8 +79,6 @@ func (r *tapReader) readSpec(text string) {
 		return
 	}
 	switch name = name[:end]; {
-	case mark == "﹣":
-		r.points.skippedTests = addName(r.points.skippedTests, name)
 	case mark == "✔" && isScript(name):
 		r.emptyFiles++
 	case mark == "✖" && !slices.Contains(r.points.failedTests, name):
@@ -119,7 +117,6 @@ func (r *tapReader) finish() tally {
 	switch ran := t.passed + t.failed + t.skipped; {
 	case r.sawTotal:
 		t = r.node
-		t.failedTests, t.skippedTests = r.points.failedTests, r.points.skippedTests
 		t.passed = max(t.passed-r.emptyFiles, 0)
 		if r.loadError {
 			t.onlyImportsFailed(r.brokenFiles)

@@ -28,7 +28,7 @@ func (t *Tree) Read(dir string) (Folder, error) {
 	f := Folder{Tree: t, Dir: dir}
 	if t.Managed(dir) {
 		if f.Item, f.Err = item.Inspect(t.FS, t.Config, dir); f.Err == nil {
-			f.Spec = f.Item.Spec
+			f.Spec = f.Item.Snapshot.Spec
 			return f, nil
 		}
 		f.Item = nil
@@ -65,15 +65,14 @@ func (f Folder) Snapshot() *gate.Snapshot {
 
 // DocumentFindings judges what a managed item's documents can show without its branch: whatever
 // rests on the change, a review or an approval is left out. The document in hand is work to do.
-func DocumentFindings(it *item.Item) []gate.Finding {
-	var findings []gate.Finding
-	for _, p := range it.Route.Through(it.Phase()) {
-		if it.Phase().Ended() || p.Name == phase.Implementation {
+func DocumentFindings(s *gate.Snapshot) (findings []gate.Finding) {
+	for _, p := range s.Route.Through(s.Phase()) {
+		if s.Phase().Ended() || p.Name == phase.Implementation {
 			break
 		}
-		for _, f := range gate.JudgeOne(it.Snapshot, p) {
-			inDocument := slices.ContainsFunc(it.Spec.Documents, func(d *specdocs.Document) bool { return d.Path == f.Path })
-			if f.Pending = p.Name == it.Phase(); !f.Human && f.Rule != gate.RuleCustomGate && (inDocument || f.Rule == gate.RuleDocumentMissing) {
+		for _, f := range gate.JudgeOne(s, p) {
+			inDocument := slices.ContainsFunc(s.Spec.Documents, func(d *specdocs.Document) bool { return d.Path == f.Path })
+			if f.Pending = p.Name == s.Phase(); !f.Human && f.Rule != gate.RuleCustomGate && (inDocument || f.Rule == gate.RuleDocumentMissing) {
 				findings = append(findings, f)
 			}
 		}

@@ -181,8 +181,7 @@ func (p Place) Items() []string {
 }
 
 // Named returns the items whose folder has that name.
-func (t *Tree) Named(name string) []string {
-	var found []string
+func (t *Tree) Named(name string) (found []string) {
 	for _, dir := range t.Find(t.Top) {
 		if strings.EqualFold(path.Base(dir), name) {
 			found = append(found, dir)

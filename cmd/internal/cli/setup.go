@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/specgate/specgate/cmd/internal/term"
+	"github.com/specgate/specgate/workflow"
+)
+
+func (a *app) installCommand() *cobra.Command {
+	var req workflow.InstallRequest
+	cmd := &cobra.Command{
+		Use:   "install [HARNESS...]",
+		Short: "Give coding agents the skill, the MCP server and the hooks",
+		Long: `Add a short skill, the MCP server and the hooks to each harness's own files in this project.
+A harness is claude, codex, cursor, gemini or opencode. With none named, it takes those that
+are on the PATH or have a folder here. It adds only what is absent, and commits nothing.`,
+		Example:   "  specgate install\n  specgate install claude codex --dry-run\n  specgate install --remove",
+		ValidArgs: []string{"claude", "codex", "cursor", "gemini", "opencode"},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			req.Harnesses = args
+			result, err := a.engine().Install(cmd.Context(), req)
+			return present(a, result, err, func(r *workflow.InstallResult) { a.printInstall(req, r) })
+		},
+	}
+	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "show the changes, and write nothing")
+	cmd.Flags().BoolVar(&req.Remove, "remove", false, "take out what install added")
+	return cmd
+}
+
+func (a *app) printInstall(req workflow.InstallRequest, r *workflow.InstallResult) {
+	a.warn(r.Warnings)
+	for _, f := range r.Files {
+		if req.DryRun {
+			a.out.Printf("%s", a.out.Paint(term.Bold, "would "+f.Action+" "+f.Path))
+			a.out.Block(f.Diff)
+		} else {
+			a.out.Printf("%sd %s", f.Action, f.Path)
+		}
+	}
+	switch harnesses := strings.Join(r.Harnesses, ", "); {
+	case len(r.Files) == 0:
+		a.out.Printf("Nothing to change for %s.", harnesses)
+	case req.DryRun:
+		a.out.Printf("Nothing was written.")
+	case req.Remove:
+		a.out.Printf("Removed. Nothing was committed.")
+	default:
+		a.out.Printf("Installed for %s. Commit these files on the base branch, or they count as an item's change.", harnesses)
+	}
+	for _, note := range r.Notes {
+		a.out.Printf("%s %s.", a.out.Paint(term.Yellow, "note:"), note)
+	}
+}
+
+func (a *app) initCommand() *cobra.Command {
+	var req workflow.InitRequest
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Write and commit a config, with the test command that it finds",
+		Long: `Write and commit .specgate/config.yaml, with the test command that it finds for Go, Node,
+Python, Rust or make, and mark the ledger and evidence as generated. Run it on the base
+branch: the policy in force is the base's.`,
+		Example: "  specgate init\n  specgate init --solo --ci github",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.setup(a.engine().Init(cmd.Context(), req))
+		},
+	}
+	cmd.Flags().BoolVar(&req.Solo, "solo", false, "you work alone: let CI accept your terminal approvals")
+	cmd.Flags().StringVar(&req.CI, "ci", "", "also write a workflow that checks pull requests; `SERVICE` is github")
+	return cmd
+}

@@ -1,0 +1,158 @@
+// Package advice says what is in an item's way, and what to do next.
+package advice
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/doctemplate"
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/prcheck"
+	"github.com/specgate/specgate/workflow/internal/pull"
+)
+
+// Step is workflow.Step, which describes its fields.
+type Step struct {
+	Guidance, Action, Command string
+	Human                     bool
+}
+
+// Unmet returns what is in the item's way, after an operation's own findings.
+func Unmet(it *item.Item, own ...gate.Finding) []gate.Finding {
+	findings := slices.Concat(own, it.TornFindings(), it.Snapshot.Findings(), pull.Objections(it))
+	// Hashing all the evidence is left until it is the last thing in the way.
+	if len(findings) == 0 && it.Snapshot.Phase().Building() {
+		findings = it.RecordFindings()
+	}
+	for i, f := range findings {
+		findings[i].Phase = cmp.Or(f.Phase, it.Snapshot.Phase())
+	}
+	return findings
+}
+
+// Faults returns what `check` says of an item.
+func Faults(it *item.Item) []gate.Finding {
+	return slices.Concat(it.Integrity(), it.Snapshot.Faults(), collisions(it))
+}
+
+// collisions reports a collision in the phases whose gate does not, a complete item's included.
+func collisions(it *item.Item) []gate.Finding {
+	if it.Options.DocumentsOnly || it.Snapshot.Phase() == phase.Review || it.Snapshot.Phase() == phase.Abandoned {
+		return nil
+	}
+	if !it.Measured && len(it.Snapshot.State.Decisions) == 0 {
+		return nil // a complete item is not measured without need
+	}
+	thawed, err := it.Thawed()
+	if err != nil || thawed.Merged() {
+		return nil // an item that has ended may outlive its base
+	}
+	return thawed.Snapshot.Decisions().Findings(thawed.Snapshot)
+}
+
+// Next returns the step that clears the first of the findings, or with none, that takes the item on.
+func Next(it *item.Item, findings []gate.Finding) Step {
+	s := it.Snapshot
+	const advance = string(gate.OpAdvance)
+	switch command := it.Repo.Interrupted(); {
+	case command != "" && !s.Phase().Ended():
+		return Step{Action: "finish the git " + command + " that is in progress, or abort it, then run `specgate next`", Command: "specgate next"}
+	case len(findings) > 0:
+	case s.Phase().Ended() && it.Unsettled():
+		return Step{Action: "the item's files are not committed; run `" + advance + "`, or where that cannot commit, commit " + it.Dir + " yourself", Command: advance}
+	case s.Phase() == phase.Complete:
+		if moved := drift(it); len(moved) > 0 {
+			return Step{Action: moved[0].Message + ", so `specgate check --base` would fail; " + moved[0].Remedy.Hint()}
+		}
+		return Step{Action: deliveryStep(it) + ". The log is " + s.LogPath()}
+	case s.Phase() == phase.Abandoned:
+		return Step{Action: "nothing is left to do: the item was abandoned"}
+	default:
+		return Step{Action: "the gate holds; run `" + advance + "`", Command: advance}
+	}
+	first := gate.First(findings)
+	step := Step{Action: first.Remedy.Hint(), Command: first.Remedy.Command(), Human: first.Human}
+	if !first.Human && !first.Phase.Ended() {
+		step.Guidance = Guidance(it, first.Phase)
+	}
+	switch {
+	case step.Command != "":
+	case first.Phase.Building() && !first.Pending:
+		step.Command = "specgate next"
+	case first.Phase.Building():
+		step.Command = advance
+	default:
+		step.Action, step.Command = "make the edits, then run `"+advance+"`", advance
+	}
+	return step
+}
+
+// drift is what `check --base` will say of a complete item whose branch has gone on since. It is only
+// advice, so it is silent once the item is merged, off its branch, or where nothing can be measured.
+func drift(it *item.Item) []gate.Finding {
+	if created := it.Snapshot.State.Item; !it.Snapshot.Complete() || created.Start != "" || created.Branch != it.Head.Branch {
+		return nil
+	}
+	thawed, err := it.Thawed()
+	if err != nil || !thawed.Measured || thawed.Merged() {
+		return nil
+	}
+	return prcheck.Moved(thawed.Snapshot, thawed.Base.Ref)
+}
+
+// deliveryStep says how a complete item gets to its reviewer.
+func deliveryStep(it *item.Item) string {
+	const done = "nothing is left to do here"
+	pulls, open := it.Snapshot.State.PullRequests, it.Snapshot.State.OpenOnGitHub()
+	switch {
+	case len(pulls) == 0:
+		return done + "; push the branch and open its pull request, which `specgate pr open` does on GitHub"
+	case open == nil && pulls[len(pulls)-1].Ended():
+		last := pulls[len(pulls)-1]
+		return done + ": " + last.URL + " is " + last.State + ". If the base lacks anything, `specgate pr open` opens another pull request"
+	case open == nil:
+		return done + "; push the branch if its pull request lacks anything"
+	}
+	step := done + " but `specgate pr open`, which pushes what " + open.URL + " lacks"
+	if pull.Delivered(it) {
+		step = done + ": " + open.URL + " has the complete item, and a further push could dismiss a review"
+	}
+	if len(it.Snapshot.State.Awaited()) > 0 {
+		step += "; `specgate check --base` passes once a human approves it"
+	}
+	return step
+}
+
+// Guidance says how to go about a phase.
+func Guidance(it *item.Item, name phase.Name) string {
+	s := it.Snapshot
+	i := s.Route.Plan.Index(name)
+	if i < 0 {
+		return ""
+	}
+	p := s.Route.Plan[i]
+	text, _ := doctemplate.Read(it.Workspace.FS, "prompts/"+string(name)+".md") // `template check` reports one that cannot be read
+	if text == "" && p.Document != "" {
+		text = "Fill in {{document}}."
+	}
+	document := path.Join(it.Dir, p.Document)
+	if doc := s.Document(p); doc != nil {
+		document = doc.Path
+	}
+	lines := []string{strings.TrimSpace(strings.ReplaceAll(doctemplate.Fill(text, s.State.Item), "{{document}}", document))}
+	if name == phase.Requirements && !s.Route.Takes(phase.TestPlanning) {
+		lines = append(lines, "There is no testing plan, so put ``- _Test:_ `<command>` `` under each criterion. One with no test takes the item to tier 3.")
+	}
+	if name == phase.Requirements {
+		if paths, total := it.Living().RelevantCapabilities(s.Spec); len(paths) > 0 {
+			lines = append(lines, "First read what the product does today: "+strings.Join(paths, ", ")+".")
+		} else if total > 0 {
+			lines = append(lines, "What the product does today is written down in "+s.Policy.Capabilities+"/.")
+		}
+	}
+	return strings.Join(lines, "\n")
+}

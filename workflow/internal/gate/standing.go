@@ -1,0 +1,95 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/runner"
+)
+
+// Proofs returns the standing of each criterion, or nothing if the current code is not verified.
+func (s *Snapshot) Proofs() []ledger.Proof {
+	v, _ := s.Verification()
+	if v == nil {
+		return nil
+	}
+	runs := make(map[string]ledger.RowRun, len(v.Rows))
+	for _, run := range v.Rows {
+		runs[run.Name] = run
+	}
+	covering := map[string][]Row{}
+	for _, row := range s.Rows() {
+		for _, id := range row.Covers {
+			covering[id] = append(covering[id], row)
+		}
+	}
+	criteria := s.Spec.Criteria()
+	var proofs []ledger.Proof
+	for i, c := range criteria {
+		proof := ledger.Proof{ID: c.ID, Text: c.Text, Abuse: i >= len(criteria)-len(s.Spec.AbuseCases)}
+		proof.Standing, proof.Rows = standing(covering[c.ID], runs)
+		proofs = append(proofs, proof)
+	}
+	return proofs
+}
+
+// standing gives the verdict of a criterion's rows, and the rows that decide it.
+func standing(rows []Row, runs map[string]ledger.RowRun) (ledger.Standing, []string) {
+	by := map[ledger.Standing][]string{}
+	for _, row := range rows {
+		verdict := ledger.Passes
+		switch run := runs[row.ID]; {
+		case row.Command == "":
+			verdict = ledger.Reported
+		case !run.OK():
+			verdict = ledger.Failing
+		case run.Proved():
+			verdict = ledger.Proved
+		}
+		by[verdict] = append(by[verdict], row.ID)
+	}
+	for _, verdict := range []ledger.Standing{ledger.Failing, ledger.Proved, ledger.Passes} {
+		if len(by[verdict]) > 0 {
+			return verdict, by[verdict]
+		}
+	}
+	return ledger.Reported, by[ledger.Reported]
+}
+
+// untested lists the criteria that no command covers, which can only ever be reported.
+func (s *Snapshot) untested() []string {
+	tested := map[string]bool{}
+	for _, row := range s.Rows() {
+		for _, id := range row.Covers {
+			tested[id] = tested[id] || row.Command != ""
+		}
+	}
+	var ids []string
+	for _, c := range s.Spec.Criteria() {
+		ids = append(ids, c.ID)
+	}
+	return slices.DeleteFunc(ids, func(id string) bool { return tested[id] })
+}
+
+// Failure says how a run fell short, as words that follow its name.
+func Failure(run ledger.Run) string {
+	switch run.Outcome {
+	case runner.Pass:
+		return "passes"
+	case runner.NoTests:
+		return "ran no test: none matched, or all were skipped"
+	case runner.BuildFailed:
+		return "did not compile"
+	case runner.NotFound:
+		return "names a command that was not found"
+	case runner.TimedOut:
+		return "timed out"
+	case runner.Killed, runner.Interrupted:
+		return "was ended by a signal"
+	}
+	if run.ExitCode == 0 {
+		return "reported a failing test, though it exited 0"
+	}
+	return fmt.Sprintf("failed with exit code %d", run.ExitCode)
+}

@@ -1,0 +1,148 @@
+package logdoc
+
+import (
+	"cmp"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/md"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+func transitions(s *ledger.State) string {
+	var rows [][]string
+	for _, stay := range s.Stays {
+		var notes []string
+		if stay.Reopened != "" {
+			notes = append(notes, "Reopened: "+md.Text(stay.Reopened))
+		}
+		if note := passageNote(stay); note != "" {
+			notes = append(notes, note)
+		}
+		entered, by := Clock(stay.Entered), "—"
+		if stay.Skipped {
+			entered = "skipped"
+		}
+		if stay.By != "" {
+			by = md.Text(stay.By)
+		}
+		rows = append(rows, []string{md.Text(string(stay.Phase)), entered, by, strings.Join(notes, ". ")})
+	}
+	return md.Table([]string{"Phase", "Entered", "Reviewed/approved by", "Notes"}, rows) + "\nTimes are UTC.\n"
+}
+
+func passageNote(stay ledger.Stay) string {
+	if stay.Document == "" {
+		return md.Text(stay.Note)
+	}
+	document := md.Link(md.Text(stay.Document), md.Path(stay.Document))
+	if stay.Note == "" {
+		return document
+	}
+	return document + ": " + md.Text(stay.Note)
+}
+
+func progress(s *ledger.State) string {
+	if len(s.Notes) == 0 {
+		return "No entry.\n"
+	}
+	var entries []string
+	for _, n := range s.Notes {
+		fields := []string{"**Phase:** " + md.Text(string(n.Phase))}
+		for _, field := range [][2]string{
+			{"Did (reported)", n.Did}, {"Checkpoint/tests", strings.Join(n.Checkpoints, "; ")}, {"Next", n.Next}, {"Blockers", n.Blockers},
+		} {
+			if field[1] != "" {
+				fields = append(fields, "**"+field[0]+":** "+md.Text(field[1]))
+			}
+		}
+		entries = append(entries, strings.TrimSpace(md.Heading(3, Clock(n.At)+" — "+md.Text(n.Title)))+"\n\n"+bullets(fields))
+	}
+	return strings.Join(entries, "\n")
+}
+
+func pullRequests(s *ledger.State) string {
+	if len(s.PullRequests) == 0 {
+		return "No pull request is linked.\n"
+	}
+	var rows [][]string
+	for _, p := range s.PullRequests {
+		rows = append(rows, []string{md.Link(pullLabel(p), p.URL), md.Text(cmp.Or(p.Scope, "the whole item")), pullState(s, p)})
+	}
+	return md.Table([]string{"PR", "Scope / tasks", "Status"}, rows)
+}
+
+func pullLabel(p ledger.PullRequest) string {
+	if p.Number > 0 {
+		return "#" + strconv.Itoa(p.Number)
+	}
+	if number, err := strconv.ParseUint(path.Base(p.URL), 10, 32); err == nil {
+		return "#" + strconv.FormatUint(number, 10)
+	}
+	return md.Text(p.URL)
+}
+
+func pullState(s *ledger.State, p ledger.PullRequest) string {
+	parts := []string{md.Text(cmp.Or(p.State, "linked (reported)"))}
+	for _, id := range p.Reviews {
+		for _, c := range s.Consents {
+			if c.Data.Review != id {
+				continue
+			}
+			verb := "approved"
+			if c.Data.Act == ledger.Reject {
+				verb = "changes requested"
+			}
+			if change := c.Data.Digests.Change; change != "" {
+				verb += " on change " + md.CellCode(ledger.Short(change))
+			}
+			parts = append(parts, verb+" by "+md.Text(c.Data.By))
+			break
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+func capabilities(s *ledger.State) string {
+	var rows [][]string
+	for _, c := range s.Capabilities {
+		doc := md.Link(md.Text(c.Name), c.Link)
+		rows = append(rows, []string{doc, md.Text(c.Text), md.Text(s.Item.ID)})
+	}
+	table := md.Table([]string{"Capability doc", "What changed", "History row"}, rows)
+	switch none := s.NoCapability; {
+	case none == nil && len(rows) == 0:
+		return unaccounted(s)
+	case none == nil:
+		return table
+	case len(rows) == 0:
+		return "No capability changed (reported): " + md.Text(none.Text) + "\n"
+	default:
+		return table + "\nNo other capability changed (reported): " + md.Text(none.Text) + "\n"
+	}
+}
+
+// excused tells of the capability docs that the change asked for and that stay as they are.
+func excused(s *ledger.State) []string {
+	if s.NoCapability == nil || len(s.NoCapability.Excused) == 0 {
+		return nil
+	}
+	return []string{"Touched, and said not to change in behaviour: " + md.Text(gate.List(s.NoCapability.Excused)) + " (" + md.Text(s.NoCapability.Text) + ")"}
+}
+
+func documentation(s *ledger.State) string {
+	if s.Docs == "" {
+		return unaccounted(s)
+	}
+	return "Reported: " + md.Text(s.Docs) + "\n"
+}
+
+func unaccounted(s *ledger.State) string {
+	if s.Item.Kind == phase.Chore && s.Assessment.Tier == 1 {
+		return "Not required of a chore at tier 1.\n"
+	}
+	return "Not accounted for yet.\n"
+}

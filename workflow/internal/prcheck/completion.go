@@ -1,0 +1,80 @@
+package prcheck
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+// reopenThen is the remedy of opening a complete item again, and going on as a hint says.
+func reopenThen(hint string) gate.Remedy { return gate.Reopen("<why>").Around("run ", ", then "+hint) }
+
+// unfinished judges an item that is not complete, in a pull request that changes code.
+func unfinished(s *gate.Snapshot, code []string, covered bool) []gate.Finding {
+	id, at := s.ID(), s.Phase()
+	message := fmt.Sprintf("%s is still in %s, and the branch changes %s", id, at, gate.List(code))
+	remedy := gate.Edit("run `specgate next`, and do what it says")
+	switch {
+	case at == phase.Abandoned && (covered || len(code) == 0):
+		return nil
+	case at == phase.Abandoned:
+		message = fmt.Sprintf("%s was abandoned, and the branch still changes %s", id, gate.List(code))
+		remedy = gate.Edit("take the change out, or start an item for it with `specgate new`")
+	case at == phase.Complete:
+		message, remedy = id+" is marked complete, and its ledger does not say on what", reopenThen("`specgate next`")
+	case len(code) > 0:
+	case at == phase.Selection, s.State.Item.Kind == phase.Chore:
+		message = fmt.Sprintf("%s is in %s, with neither a spec nor a change", id, at)
+	default:
+		return s.Faults() // only the spec is proposed
+	}
+	return []gate.Finding{gate.At(ruleIncomplete, s.LogPath(), message, remedy)}
+}
+
+// Moved reports a change or a spec that is not the one with which a complete item was completed. base
+// is the ref that the snapshot was measured from.
+func Moved(s *gate.Snapshot, base string) []gate.Finding {
+	then := s.State.Completion.Digests
+	what, remedy := "the code", reopenThen("`specgate next`")
+	same, artifacts := then.Change == s.Digests.Change && then.Spec == s.Digests.Spec, s.UnlabelledArtifacts()
+	switch {
+	case same && len(artifacts) == 0:
+		return nil
+	case same: // no digest covers an artifact, so the log at least has to name it
+		what = "what is committed under artifacts (" + gate.List(artifacts) + ")"
+	case then.Change == s.Digests.Change:
+		what = "the spec"
+	case len(s.Uncommitted) > 0:
+		remedy.Before = "what is not committed counts too (" + gate.List(s.Uncommitted) + "); if that belongs to the change, run "
+	case !slices.Contains([]string{s.State.Base(), "origin/" + s.State.Base()}, base):
+		remedy.Before = fmt.Sprintf("the item was measured from %s, and not from %s: merge that first, or run ", s.State.Base(), base)
+	}
+	return []gate.Finding{gate.At(ruleChanged, s.LogPath(), fmt.Sprintf("%s has changed since %s was completed", what, s.ID()), remedy)}
+}
+
+// rejudge puts a complete item through every gate again, since a ledger's last line can be forged.
+func rejudge(s *gate.Snapshot) []gate.Finding {
+	findings := gate.Judge(s, phase.Review)
+	for i, f := range findings {
+		findings[i].Pending, findings[i].Remedy = false, reopenThen(f.Remedy.Hint())
+		if f.Rule == gate.RuleApprovalMissing && s.AskedGitHub {
+			findings[i].Remedy = gate.Edit("an approver who is not its author approves the pull request on GitHub; nothing more needs committing")
+		}
+	}
+	return findings
+}
+
+// unverified warns of each consent that counts only because approvals.solo is set.
+func unverified(s *gate.Snapshot) (findings []gate.Finding) {
+	remedy := gate.Edit("approvals.solo lets this count; --sign makes an approval that can be verified")
+	for _, c := range s.Consents() {
+		if c := c.Data; c.Method == ledger.Terminal && (c.Act == ledger.Waive || s.Approval(c.Subject) != nil && *s.Approval(c.Subject) == c) {
+			message := fmt.Sprintf("unverified: %s is said to have typed `%s %s` at a terminal", c.By, c.Act, c.Subject)
+			findings = append(findings, warning(gate.At(ruleUnverified, s.LogPath(), message, remedy)))
+		}
+	}
+	return findings
+}

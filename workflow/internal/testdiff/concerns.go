@@ -1,0 +1,190 @@
+package testdiff
+
+import (
+	"bytes"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/repo"
+	"github.com/specgate/specgate/workflow/internal/runner"
+)
+
+// Concerns tells a reviewer what makes a pass of this branch's tests mean less than it seems to.
+func Concerns(it *item.Item) []string {
+	isTest := Files(it)
+	scripts, programs := commandFiles(it)
+	var edited, rigging, ignored []string
+	tested := false
+	for _, f := range it.Diff.Files {
+		tested = tested || isTest(f.Path) && f.NewMode != 0 || len(newTests(f, isTest)) > 0
+		switch {
+		case steersTests(f, programs), f.OldMode != 0 && slices.Contains(scripts, f.Path) && !isTest(f.Path):
+			rigging = append(rigging, f.Path)
+		case isTest(f.Path) && f.OldMode != 0 && f.NewMode != 0 && weakens(f):
+			edited = append(edited, f.Path)
+		case path.Base(f.Path) == ".gitignore":
+			ignored = append(ignored, slices.DeleteFunc(addedLines(f), func(line string) bool { return !isSource(line) })...)
+		}
+	}
+	var concerns []string
+	for _, c := range []struct {
+		text  string
+		files []string
+	}{
+		{"Existing tests were edited: ", edited},
+		{"What runs the checks or the critics was changed: ", rigging},
+		{"Source files are newly ignored, so no digest or review covers them: ", ignored},
+		{"A test runs a script that is no part of the committed code: ", strayScripts(it)},
+		{"The author's environment chose which tests ran: ", steeringVariables()},
+	} {
+		if len(c.files) > 0 {
+			concerns = append(concerns, it.Workspace.Redactor().String(c.text+gate.List(c.files)))
+		}
+	}
+	if !tested && it.Snapshot.ChangesCode() && len(it.Snapshot.Spec.Criteria()) > 0 {
+		concerns = append(concerns, "The branch changes code, and no test file")
+	}
+	return concerns
+}
+
+// commandFiles lists the scripts that the checks, gates and critics run, and the programs that they or the tests call.
+func commandFiles(it *item.Item) (scripts, programs []string) {
+	var commands []string
+	for _, check := range it.Snapshot.Policy.Checks {
+		commands = append(commands, check.Run)
+	}
+	for _, g := range it.Snapshot.Policy.Gates {
+		commands = append(commands, g.Run)
+	}
+	for _, critic := range it.Snapshot.Policy.Reviews.Critics {
+		commands = append(commands, critic.Command)
+	}
+	for _, command := range commands {
+		s := runner.CallsOf(command)
+		scripts, programs = append(scripts, s.Scripts...), append(programs, s.Programs...)
+	}
+	for _, test := range it.Snapshot.AllTests() {
+		programs = append(programs, runner.CallsOf(test.Command).Programs...)
+	}
+	return scripts, programs
+}
+
+// steersTests reports whether an edit is one that decides which tests run, or what counts as a failure.
+func steersTests(f repo.FileChange, programs []string) bool {
+	mentions := func(words ...string) bool {
+		lines := strings.Join(slices.Concat(addedLines(f), removedLines(f)), "\n")
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lines, word) })
+	}
+	switch name := strings.ToLower(path.Base(f.Path)); {
+	case name == "makefile" || name == "gnumakefile":
+		return f.OldMode != 0 && slices.Contains(programs, "make")
+	case name == "package.json":
+		return f.OldMode != 0 && mentions(`"test"`, `"test:`, `"pretest"`, `"jest": {`)
+	case name == "pytest.ini" || strings.HasPrefix(name, "jest.config.") || strings.HasPrefix(name, "vitest.config.") || strings.HasPrefix(name, ".mocharc"):
+		return true
+	case slices.Contains([]string{"pyproject.toml", "setup.cfg", "tox.ini", "conftest.py"}, name):
+		return mentions("addopts", "testpaths", "norecursedirs", "collect_ignore", "def pytest_")
+	}
+	return strings.HasSuffix(f.Path, "_test.go") && mentions("func TestMain(")
+}
+
+// steeringVariables names the variables that are set so as to leave tests out of every run.
+func steeringVariables() (names []string) {
+	for _, name := range []string{"GOFLAGS", "NODE_OPTIONS", "PYTEST_ADDOPTS"} {
+		if slices.ContainsFunc(strings.Fields(os.Getenv(name)), func(word string) bool {
+			flag, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimLeft(word, "-"), "test."), "=")
+			return slices.Contains(strings.Fields("run skip short exec overlay k m deselect ignore ignore-glob lf test-only test-name-pattern test-skip-pattern"), flag)
+		}) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func isSource(name string) bool {
+	return !strings.HasPrefix(name, "#") && !strings.HasPrefix(name, "!") &&
+		slices.Contains(strings.Fields(".go .py .js .mjs .cjs .ts .tsx .rs .rb .java .c .sh"), path.Ext(name))
+}
+
+// strayScripts lists the tests' scripts that are ignored, outside the repository, or left out of the code digest.
+func strayScripts(it *item.Item) (stray []string) {
+	paths := it.Tree.Paths()
+	for _, test := range it.Snapshot.AllTests() {
+		for _, script := range runner.CallsOf(test.Command).Scripts {
+			_, present := slices.BinarySearch(paths, script)
+			installed := !present && (!isSource(script) || strings.Contains(script, "node_modules/"))
+			if !installed && (!present || !it.Scope().Code(script)) && !slices.Contains(stray, script) {
+				stray = append(stray, script)
+			}
+		}
+	}
+	return stray
+}
+
+// weakens reports whether a test file loses or changes a line, or gains one that can end it early.
+func weakens(f repo.FileChange) bool {
+	return f.Binary || len(removedLines(f)) > 0 || slices.ContainsFunc(addedLines(f), func(line string) bool {
+		return slices.Contains([]string{"true", ":", "exit", "exit 0", "/*", "if false {", "if False:", "sys.exit(0)", "os.Exit(0)", "process.exit(0)"}, strings.TrimSuffix(line, ";"))
+	})
+}
+
+func addedLines(f repo.FileChange) []string   { return linesNotIn(f.Path, f.New(), f.Old()) }
+func removedLines(f repo.FileChange) []string { return linesNotIn(f.Path, f.Old(), f.New()) }
+
+// linesNotIn returns the lines that a has more often than b, by their substance.
+func linesNotIn(file string, a, b []byte) []string {
+	counts := map[string]int{}
+	for line := range bytes.Lines(b) {
+		counts[substance(file, line)]++
+	}
+	var extra []string
+	for line := range bytes.Lines(a) {
+		text := substance(file, line)
+		if counts[text]--; counts[text] < 0 && text != "" {
+			extra = append(extra, text)
+		}
+	}
+	return extra
+}
+
+// substance is a line without what adding a test beside it may change: a final comma, and in source
+// code a formatter's alignment, comments and imports.
+func substance(file string, line []byte) string {
+	text := strings.TrimSuffix(string(bytes.TrimSpace(line)), ",")
+	if !isSource(file) {
+		return text
+	}
+	starts := func(prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(text, p) })
+	}
+	switch {
+	case starts("// ", "# ", "import ", "from ", "use "),
+		starts("const ") && strings.Contains(text, "= require(") && strings.Count(text, "(") == 1,
+		path.Ext(file) == ".go" && starts(`"`) && strings.Count(text, `"`) == 2 && bytes.HasSuffix(bytes.TrimSpace(line), []byte(`"`)):
+		return ""
+	}
+	return unaligned(text)
+}
+
+// unaligned folds each run of spaces that is outside quotes.
+func unaligned(text string) string {
+	var b strings.Builder
+	var quote, last rune
+	for _, r := range text {
+		switch {
+		case quote == 0 && r == ' ' && last == ' ':
+			continue
+		case quote == 0 && strings.ContainsRune("\"'`", r):
+			quote = r
+		case r == quote && last != '\\':
+			quote = 0
+		}
+		b.WriteRune(r)
+		last = r
+	}
+	return b.String()
+}

@@ -1,0 +1,175 @@
+// Package testrun is the one road by which the engine runs a task's test, a row, a check or a gate.
+package testrun
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/logdoc"
+	"github.com/specgate/specgate/workflow/internal/refusal"
+	"github.com/specgate/specgate/workflow/internal/runner"
+)
+
+// ChildMarker is set for the commands that the engine runs, which are no more a human than a harness is.
+const ChildMarker = "SPECGATE_ITEM"
+
+// Job is a command from the spec or the policy.
+type Job struct {
+	Name, Command string
+	Timeout       time.Duration
+	// Path and Line are where it is written.
+	Path string
+	Line int
+}
+
+// Checks returns the jobs of a policy's checks.
+func Checks(checks []config.Check) (jobs []Job) {
+	for _, check := range checks {
+		jobs = append(jobs, Job{check.Name, check.Run, check.Timeout, config.Path, 1})
+	}
+	return jobs
+}
+
+// Execution is a run whose output is not yet in an evidence file.
+type Execution struct {
+	Job    Job
+	Run    ledger.Run
+	Output string
+	// Shared is set if an earlier job had the same command, and this is its run.
+	Shared bool
+}
+
+// Transcribe adds the output to an evidence file, and returns the run with the link to it.
+func (x Execution) Transcribe(t *logdoc.Transcript) ledger.Run {
+	x.Run.Link = t.Run(x.Run.Name, x.Run, x.Output)
+	return x.Run
+}
+
+// Tester runs commands on one state of one folder, each of them once.
+type Tester struct {
+	Workspace *item.Workspace
+	Policy    *config.Config
+	Item      string
+	// Untrusted is set in CI, where a pull request's commands have no use for the job's token.
+	Untrusted bool
+	// Output, which may be nil, gets the commands' output as it comes.
+	Output   io.Writer
+	Progress func(format string, args ...any)
+
+	// worktree is where the commands run, if not in the checkout.
+	worktree string
+	done     map[string]Execution
+}
+
+// For returns a tester for an item's checkout.
+func For(it *item.Item, output io.Writer, progress func(format string, args ...any)) *Tester {
+	return &Tester{Workspace: it.Workspace, Policy: it.Snapshot.Policy, Item: it.Snapshot.ID(), Untrusted: it.Snapshot.Untrusting, Output: output, Progress: progress}
+}
+
+// In returns a tester that has run nothing yet, for a worktree or with "", for the checkout.
+func (t Tester) In(worktree string) *Tester {
+	t.worktree, t.done = worktree, nil
+	return &t
+}
+
+// Rows returns the jobs of the rows that have a command.
+func (t *Tester) Rows(rows []gate.Row) (jobs []Job) {
+	for _, row := range rows {
+		if row.Command != "" {
+			jobs = append(jobs, Job{row.ID, row.Command, t.Policy.Tests.Timeout, row.Path, row.Line})
+		}
+	}
+	return jobs
+}
+
+// About says, for an evidence file, what the commands were run on.
+func (t *Tester) About(code string) string {
+	if t.worktree != "" {
+		return "Run on code " + ledger.Short(code) + ", in the worker's worktree."
+	}
+	return "Run on code " + ledger.Short(code) + ", " + time.Now().UTC().Format("2006-01-02 15:04:05 UTC") + "."
+}
+
+// RunAll runs jobs in order.
+func (t *Tester) RunAll(ctx context.Context, jobs []Job) ([]Execution, error) {
+	var all []Execution
+	for _, job := range jobs {
+		x, err := t.Run(ctx, job)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, x)
+	}
+	return all, nil
+}
+
+// Run runs a job, unless its command has been run. An interruption is an error, and so is having no shell.
+// So is a command that the user's own machine lacks; in a worktree or in CI, that is the change's fault.
+func (t *Tester) Run(ctx context.Context, job Job) (x Execution, err error) {
+	x, shared := t.done[job.Command]
+	if !shared {
+		if x, err = t.execute(ctx, job); err != nil {
+			return x, err
+		}
+	}
+	x.Job, x.Run.Name, x.Shared = job, job.Name, shared
+	if x.Run.Outcome == runner.NotFound && t.worktree == "" && !t.Untrusted {
+		output := strings.TrimSpace(x.Output)
+		return x, refusal.New(refusal.Environment, "install it, or correct the command; nothing was recorded",
+			"%s %s: %s", job.Name, gate.Failure(x.Run), output[strings.LastIndexByte(output, '\n')+1:]).Because(ErrNoProgram)
+	}
+	if t.done == nil {
+		t.done = map[string]Execution{}
+	}
+	t.done[job.Command] = x
+	return x, nil
+}
+
+// ErrNoProgram is matched by the refusal of a command that does not exist.
+var ErrNoProgram = errors.New("no such program")
+
+func (t *Tester) execute(ctx context.Context, job Job) (Execution, error) {
+	env := []string{ChildMarker + "=" + t.Item}
+	if t.Untrusted {
+		env = append(env, "GITHUB_TOKEN=", "GH_TOKEN=", "GH_ENTERPRISE_TOKEN=", "GITHUB_ENTERPRISE_TOKEN=")
+	}
+	command := t.Workspace.Redactor().String(job.Command)
+	t.Progress("%s: %s", job.Name, command)
+	r, err := runner.Run(ctx, runner.Job{
+		Command: job.Command, Dir: cmp.Or(t.worktree, t.Workspace.Repo.Root()), Env: env, Timeout: job.Timeout,
+		Stream: t.Output, Reports: t.Policy.Tests.Reports, Redactor: t.Workspace.Redactor(),
+	})
+	if err == nil && r.Outcome == runner.Interrupted {
+		err = context.Canceled
+	}
+	run := ledger.Run{
+		Command: command, Key: ledger.Key(job.Command), Outcome: r.Outcome, ExitCode: r.ExitCode, Millis: r.Duration.Milliseconds(),
+		Format: r.Format, Passed: r.Passed, Failed: r.Failed, Skipped: r.Skipped,
+	}
+	if !run.OK() {
+		const size = 2 << 10
+		run.Tail = strings.ToValidUTF8(strings.TrimSpace(r.Output[max(0, len(r.Output)-size):]), "")
+	}
+	return Execution{Run: run, Output: r.Output}, err
+}
+
+// SetUp runs the policy's setup command in a worktree.
+func (t *Tester) SetUp(ctx context.Context) error {
+	if t.Policy.Tests.Setup == "" {
+		return nil
+	}
+	x, err := t.execute(ctx, Job{Name: "setup", Command: t.Policy.Tests.Setup, Timeout: t.Policy.Tests.Timeout})
+	if err == nil && !x.Run.OK() && x.Run.Outcome != runner.NoTests {
+		return refusal.New(refusal.Environment, "mend tests.setup in the config; nothing was recorded",
+			"in the temporary worktree, the setup command %s", gate.Failure(x.Run))
+	}
+	return err
+}
