@@ -47,6 +47,12 @@ func (r *Repo) readIndexFile(path string) (index, error) {
 	if errors.Is(err, errors.ErrUnsupported) {
 		files, err = r.listIndex(path)
 	}
+	for i, f := range files { // a scan relies on the order, and opens each folder that a path names
+		outside := strings.Contains(f.path, "..") && !filepath.IsLocal(f.path)
+		if outside || f.path == "" || f.path[len(f.path)-1] == '/' || i > 0 && f.path <= files[i-1].path {
+			return index{}, damagedIndex()
+		}
+	}
 	return index{files: files, written: info.ModTime().UnixNano()}, err
 }
 
