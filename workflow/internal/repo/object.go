@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"hash"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -87,11 +88,12 @@ func (r *Repo) readTree(id oid) ([]treeEntry, error) {
 	}
 	size := r.format.idSize
 	entries := make([]treeEntry, 0, len(object.data)/(size+16))
-	for rest := string(object.data); rest != ""; {
+	for rest := string(object.data); rest != "" || object.kind != plumbing.TreeObject; {
 		head, tail, _ := strings.Cut(rest, "\x00")
 		octal, name, _ := strings.Cut(head, " ")
 		mode, err := strconv.ParseUint(octal, 8, 32)
-		if err != nil || name == "" || len(tail) < size || object.kind != plumbing.TreeObject {
+		badName := name == "" || name == "." || name == ".." || strings.Contains(name, "/")
+		if err != nil || badName || len(tail) < size || object.kind != plumbing.TreeObject {
 			return nil, damaged("the tree " + id.String())
 		}
 		entries = append(entries, treeEntry{name: name, id: oid(tail[:size]), mode: canonicalMode(uint32(mode))})
@@ -114,19 +116,19 @@ func (r *Repo) readCommit(id oid) (commitHeader, error) {
 	}
 	var c commitHeader
 	header, _, _ := bytes.Cut(object.data, []byte("\n\n"))
-	for line := range strings.SplitSeq(string(header), "\n") {
-		switch key, value, _ := strings.Cut(line, " "); key {
-		case "tree":
+	for i, line := range strings.Split(string(header), "\n") {
+		switch key, value, _ := strings.Cut(line, " "); {
+		case key == "tree" && i == 0:
 			c.tree, _ = r.parseID(value)
-		case "parent":
+		case key == "parent" && i == 1+len(c.parents): // git passes over any that come later
 			parent, _ := r.parseID(value)
 			c.parents = append(c.parents, parent)
-		case "committer":
+		case key == "committer":
 			seconds, _, _ := strings.Cut(strings.TrimSpace(value[strings.LastIndex(value, ">")+1:]), " ")
 			c.time, _ = strconv.ParseInt(seconds, 10, 64)
 		}
 	}
-	if object.kind != plumbing.CommitObject || c.tree == "" {
+	if object.kind != plumbing.CommitObject || c.tree == "" || slices.Contains(c.parents, "") {
 		return c, damaged("the commit " + id.String())
 	}
 	return c, nil

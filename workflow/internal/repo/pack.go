@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"sort"
 	"strings"
 
@@ -99,7 +100,7 @@ type packEntry struct {
 	base int64
 }
 
-func (s *objectStore) unpack(at packPosition, limit, depth int) (gitObject, error) {
+func (s *objectStore) unpack(at packPosition, limit int, waiting []int64) (gitObject, error) {
 	if object, ok := s.byOffset[at]; ok {
 		return object, nil
 	}
@@ -107,7 +108,7 @@ func (s *objectStore) unpack(at packPosition, limit, depth int) (gitObject, erro
 	if err != nil || !entry.kind.IsDelta() {
 		return entry.gitObject, err
 	}
-	if entry.base <= 0 || depth > maxDeltaDepth {
+	if entry.base <= 0 || len(waiting) > maxDeltaDepth || slices.Contains(waiting, entry.base) { // a loop of deltas
 		return gitObject{}, errBadPack
 	}
 	// A delta opens with the size of its base and the size of its result.
@@ -116,7 +117,7 @@ func (s *objectStore) unpack(at packPosition, limit, depth int) (gitObject, erro
 		return gitObject{}, tooLarge(size)
 	}
 	baseAt := packPosition{at.pack, entry.base}
-	base, err := s.unpack(baseAt, noLimit, depth+1)
+	base, err := s.unpack(baseAt, noLimit, append(waiting, at.offset))
 	if err != nil {
 		return gitObject{}, err
 	}

@@ -28,8 +28,9 @@ const (
 // tooLarge is the size of an object that was not loaded.
 type tooLarge uint64
 
-func (size tooLarge) Error() string {
-	return "an object of " + strconv.FormatUint(uint64(size), 10) + " bytes is too large to load"
+func (size tooLarge) Error() string { return size.Unwrap().Error() }
+func (size tooLarge) Unwrap() error {
+	return refusal.New(refusal.Environment, "run `git fsck`", "an object of %d bytes is too large to load", uint64(size))
 }
 
 func isTooLarge(err error) bool { return errors.As(err, new(tooLarge)) }
@@ -80,6 +81,11 @@ func (s *objectStore) read(id oid, limit int) (gitObject, error) {
 		if err != nil {
 			return gitObject{}, err
 		}
+		// No checksum covers an object's kind or its place, and a tree in the wrong place can hold itself.
+		hasher := Repo{format: format{idSize: s.idSize}}
+		if hasher.hashObject(object.kind.String(), object.data) != id {
+			return gitObject{}, damaged("the object " + id.String())
+		}
 		s.makeRoom(len(object.data))
 		s.byID[id] = object
 	}
@@ -109,7 +115,7 @@ func (s *objectStore) find(id oid, limit int) (gitObject, error) {
 	}
 	for _, p := range s.packs {
 		if offset, ok := p.find(id); ok {
-			return s.unpack(packPosition{p, offset}, limit, 0)
+			return s.unpack(packPosition{p, offset}, limit, nil)
 		}
 	}
 	name := id.String()
@@ -174,14 +180,11 @@ func readExactly(stream io.Reader, size uint64, limit int) ([]byte, error) {
 	if size > uint64(limit) {
 		return nil, tooLarge(size)
 	}
-	data := make([]byte, size)
-	if _, err := io.ReadFull(stream, data); err != nil {
-		return nil, err
-	}
-	if n, err := stream.Read(make([]byte, 1)); n != 0 || !errors.Is(err, io.EOF) {
+	data, err := io.ReadAll(io.LimitReader(stream, int64(size)+1)) // a damaged size must not reserve memory
+	if uint64(len(data)) != size {
 		return nil, zlib.ErrChecksum
 	}
-	return data, nil
+	return data, err
 }
 
 func (s *objectStore) close() {

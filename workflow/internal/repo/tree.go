@@ -55,6 +55,7 @@ func (r *Repo) TreeAt(commit string) (*Tree, error) {
 	}
 	t := &Tree{repo: r}
 	err = r.eachFile(root, "", func(f file) { t.files = append(t.files, f) })
+	slices.SortFunc(t.files, byPath) // git reads trees that other programs wrote out of order
 	return t, err
 }
 
