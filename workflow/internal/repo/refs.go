@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -18,6 +19,9 @@ const (
 	// maxIndirection bounds chains of symbolic refs and of tags.
 	maxIndirection = 8
 )
+
+// badRefName has git's rules. go-git's own also refuse names that git allows, such as topic/@.
+var badRefName = regexp.MustCompile(`(^|/)([./]|$)|\.lock(/|$)|\.(\.|$)|@\{|^@$|[\x00- \x7f~^:?*[\\]`)
 
 // Head is what is checked out.
 type Head struct {
@@ -59,31 +63,26 @@ func (r *Repo) symbolicRef(name string) string {
 		return target
 	}
 	if target, ok := strings.CutPrefix(readLine(r.refFile(name)), "ref: "); ok {
-		return target
+		return strings.TrimRight(target, " \t\r\n")
 	}
 	return ""
 }
 
 // ref returns the object that a full ref name stands for, or "" when there is no such ref.
 func (r *Repo) ref(name string) (oid, error) {
+	if badRefName.MatchString(name) {
+		return "", nil
+	}
+	if r.format.reftable {
+		return r.revParse(name)
+	}
 	for range maxIndirection {
-		if !strings.HasSuffix(name, "HEAD") || strings.Contains(name, "/") {
-			if plumbing.ReferenceName(name).Validate() != nil {
-				return "", nil
-			}
-		}
-		if r.format.reftable {
-			return r.revParse(name)
-		}
 		value, found := r.storedRef(name)
-		if !found {
-			return "", nil
+		if id, ok := r.parseID(value); ok || !found {
+			return id, nil
 		}
 		target, symbolic := strings.CutPrefix(value, "ref: ")
-		if !symbolic {
-			if id, ok := r.parseID(value); ok {
-				return id, nil
-			}
+		if !symbolic || badRefName.MatchString(target) {
 			break
 		}
 		name = target
@@ -93,12 +92,12 @@ func (r *Repo) ref(name string) (oid, error) {
 
 func (r *Repo) storedRef(name string) (value string, found bool) {
 	if data, err := os.ReadFile(r.refFile(name)); err == nil {
-		return string(bytes.TrimSpace(data)), true
+		return strings.TrimRight(string(data), " \t\r\n"), true // a name can end in one of Unicode's spaces
 	}
 	packed, _ := os.ReadFile(filepath.Join(r.commonDir, "packed-refs"))
 	end := bytes.Index(packed, []byte(" "+name+"\n"))
 	if end < 0 {
-		return "", false
+		return "", len(packed) > 0 && packed[len(packed)-1] != '\n' // cut short, it may have held the ref
 	}
 	return string(packed[bytes.LastIndexByte(packed[:end], '\n')+1 : end]), true
 }
