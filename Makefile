@@ -21,6 +21,8 @@ rules:
 
 fuzz:
 	for target in FuzzParse FuzzRead FuzzEdit; do go test ./specdocs -run '^$$' -fuzz $$target -fuzztime 5m || exit 1; done
+	for target in FuzzIndex FuzzPack FuzzRefs; do \
+		go test ./workflow/internal/repo -run '^$$' -fuzz $$target -fuzztime 5m -fuzzminimizetime 20x || exit 1; done
 
 # Installs markdownlint from npm into .cache/, and runs it over every kind of generated Markdown.
 .PHONY: markdownlint
