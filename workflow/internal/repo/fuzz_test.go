@@ -327,6 +327,8 @@ func FuzzRefs(f *testing.F) {
 	}
 	seed("refs/heads/-x", "update-ref", "refs/heads/-x", first)
 	seed("refs/heads/main", "pack-refs", "--all")
+	git.Git("symbolic-ref", "HEAD", "refs/heads/main")
+	seed("refs/heads/main", "symbolic-ref", "refs/heads/main", "refs/heads/topic/@") // HEAD names an alias
 
 	const onMain = "ref: refs/heads/main\n"
 	f.Add(onMain, onMain, "", "refs/../../outside")                   // a loop

@@ -56,16 +56,20 @@ func (r *Repo) refFile(name string) string {
 	return filepath.Join(r.gitDir, name)
 }
 
-// symbolicRef returns the ref to which name points, or "".
-func (r *Repo) symbolicRef(name string) string {
+// symbolicRef returns the ref to which name leads in the end, or "".
+func (r *Repo) symbolicRef(name string) (last string) {
 	if r.format.reftable {
 		target, _ := r.git("symbolic-ref", "--quiet", name)
 		return target
 	}
-	if target, ok := strings.CutPrefix(readLine(r.refFile(name)), "ref: "); ok {
-		return strings.TrimRight(target, " \t\r\n")
+	for range maxIndirection {
+		target, ok := strings.CutPrefix(strings.TrimRight(readLine(r.refFile(name)), " \t\r\n"), "ref: ")
+		if !ok || badRefName.MatchString(target) {
+			break
+		}
+		name, last = target, target
 	}
-	return ""
+	return last
 }
 
 // ref returns the object that a full ref name stands for, or "" when there is no such ref.
