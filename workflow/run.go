@@ -73,6 +73,9 @@ func (e *Engine) Run(ctx context.Context, req RunRequest) (*RunResult, error) {
 		cost, err := foreman.Run(ctx, plan)
 		stop, _ := errors.AsType[*refusal.Error](err)
 		if err != nil && !errors.Is(err, foreman.ErrStopped) {
+			for _, warning := range crew.warnings {
+				e.progress("warning: %s", warning)
+			}
 			return nil, runError(ctx, err)
 		}
 		return view(e, dir, item.Options{}, func(now *item.Item) (*RunResult, error) {

@@ -23,7 +23,7 @@ type shift struct {
 // attempt takes an assignment one step on: it judges finished work that an earlier run left, or else
 // starts a worker. Work that falls short is no error, since the gates then ask for it again.
 func (r *run) attempt(ctx context.Context, a assignment) error {
-	it, err := r.load(ctx)
+	it, err := r.load()
 	if err != nil {
 		return err
 	}

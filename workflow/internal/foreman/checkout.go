@@ -1,13 +1,11 @@
 package foreman
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"time"
 
 	"github.com/gofrs/flock"
 
@@ -36,7 +34,7 @@ func Claim(w *item.Workspace, dir string) (release func(), err error) {
 }
 
 // exclusively runs act while no other part of the run is at the checkout.
-func (r *run) exclusively(ctx context.Context, act func(*item.Workspace) error) error {
+func (r *run) exclusively(act func(*item.Workspace) error) error {
 	r.checkout.Lock()
 	defer r.checkout.Unlock()
 	w, err := item.Open(r.Root)
@@ -53,7 +51,7 @@ func (r *run) exclusively(ctx context.Context, act func(*item.Workspace) error) 
 		return refusal.New(refusal.Environment, "switch back to it, then run `specgate run` again",
 			"the checkout left the branch %s during the run", r.Branch)
 	}
-	if err := r.restoreLedger(ctx, w); err != nil {
+	if err := r.restoreLedger(w); err != nil {
 		return err
 	}
 	err = act(w)
@@ -70,7 +68,7 @@ func (r *run) readLedger(w *item.Workspace) (data []byte, whole bool) {
 }
 
 // restoreLedger undoes an edit to the checkout's own ledger, which a worker with a shell can reach.
-func (r *run) restoreLedger(ctx context.Context, w *item.Workspace) error {
+func (r *run) restoreLedger(w *item.Workspace) error {
 	if _, whole := r.readLedger(w); whole || r.ledger == nil {
 		return nil
 	}
@@ -82,7 +80,7 @@ func (r *run) restoreLedger(ctx context.Context, w *item.Workspace) error {
 	if err := w.WriteFile(name, r.ledger); err != nil {
 		return err
 	}
-	return r.transact(ctx, w, func(tx *item.Tx) error {
+	return r.transact(w, func(tx *item.Tx) error {
 		const what = "The checkout's ledger was edited during a run, and was put back as it had been"
 		transcript := tx.Transcript("ledger", "An edited ledger", "Nothing in this edit counts.")
 		transcript.Section("Its end", "As it was found:", tail(tx.Workspace.Redactor().String(string(found))))
@@ -93,8 +91,8 @@ func (r *run) restoreLedger(ctx context.Context, w *item.Workspace) error {
 }
 
 // load returns the item as it is now. It must be closed.
-func (r *run) load(ctx context.Context) (it *item.Item, err error) {
-	err = r.exclusively(ctx, func(*item.Workspace) error {
+func (r *run) load() (it *item.Item, err error) {
+	err = r.exclusively(func(*item.Workspace) error {
 		w, err := item.Open(r.Root)
 		if err != nil {
 			return err
@@ -107,19 +105,9 @@ func (r *run) load(ctx context.Context) (it *item.Item, err error) {
 	return it, err
 }
 
-// lingering returns a context that ends a moment after ctx, so that what has happened can still be
-// recorded, and a lock or a hook cannot keep the run from ending.
-func lingering(ctx context.Context) (context.Context, context.CancelFunc) {
-	late, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	forget := context.AfterFunc(ctx, func() { time.AfterFunc(3*time.Second, cancel) })
-	return late, func() { forget(); cancel() }
-}
-
 // transact saves what change records. It does so after Ctrl-C too, because that is what has happened.
-func (r *run) transact(ctx context.Context, w *item.Workspace, change func(*item.Tx) error) error {
-	ctx, cancel := lingering(ctx)
-	defer cancel()
-	tx, err := w.Begin(ctx, r.Dir, item.Options{}, func() string { return r.Actor })
+func (r *run) transact(w *item.Workspace, change func(*item.Tx) error) error {
+	tx, err := w.Begin(r.lingering, r.Dir, item.Options{}, func() string { return r.Actor })
 	if err != nil {
 		return err
 	}
@@ -135,9 +123,9 @@ func (r *run) transact(ctx context.Context, w *item.Workspace, change func(*item
 }
 
 // record adds events to an item that is still open.
-func (r *run) record(ctx context.Context, add func(*item.Tx)) error {
-	return r.exclusively(ctx, func(w *item.Workspace) error {
-		return r.transact(ctx, w, func(tx *item.Tx) error {
+func (r *run) record(add func(*item.Tx)) error {
+	return r.exclusively(func(w *item.Workspace) error {
+		return r.transact(w, func(tx *item.Tx) error {
 			if err := stillOpen(tx.State()); err != nil {
 				return err
 			}
@@ -155,13 +143,13 @@ func stillOpen(state *ledger.State) error {
 }
 
 // commit commits the item's folder, as advance does, so that the next worktree has it.
-func (r *run) commit(ctx context.Context, subject string) error {
-	return r.exclusively(ctx, func(w *item.Workspace) error {
-		return r.transact(ctx, w, func(tx *item.Tx) error {
+func (r *run) commit(subject string) error {
+	return r.exclusively(func(w *item.Workspace) error {
+		return r.transact(w, func(tx *item.Tx) error {
 			if err := tx.Save(); err != nil || tx.Snapshot().Phase().Ended() {
 				return err
 			}
-			_, err := w.Repo.Commit(ctx, append([]string{r.Dir}, tx.State().Living...), "docs(spec): "+subject+" "+tx.Snapshot().ID())
+			_, err := w.Repo.Commit(r.lingering, append([]string{r.Dir}, tx.State().Living...), "docs(spec): "+subject+" "+tx.Snapshot().ID())
 			return err
 		})
 	})

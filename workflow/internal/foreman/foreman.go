@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/dispatch"
@@ -54,6 +55,9 @@ func stop(code refusal.Code, hint, format string, args ...any) error {
 type run struct {
 	Plan
 	budget budget
+	// lingering ends a moment after an interruption, so that what has happened can still be recorded,
+	// and no lock or hook keeps the run from ending.
+	lingering context.Context
 	// tried holds the engine's own steps since the last worker, none of which is worth repeating.
 	tried map[string]bool
 	// merging is held from reading the branch's tip to moving it.
@@ -68,6 +72,10 @@ type run struct {
 // or a fault. The cost is that of the workers and the critics.
 func Run(ctx context.Context, plan Plan) (costUSD float64, err error) {
 	r := &run{Plan: plan, budget: budget{limits: plan.Policy, used: map[string]int{}}, tried: map[string]bool{}}
+	var end context.CancelFunc
+	r.lingering, end = context.WithCancel(context.WithoutCancel(ctx))
+	defer end()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(3*time.Second, end) })()
 	late := stop(refusal.Unmet, checkProgress, "the time budget of %s is spent (run.maxTime)", plan.Policy.MaxTime)
 	limited, cancel := context.WithTimeoutCause(ctx, plan.Policy.MaxTime, late)
 	defer cancel()
@@ -75,12 +83,10 @@ func Run(ctx context.Context, plan Plan) (costUSD float64, err error) {
 		err = context.Cause(limited)
 	}
 	if r.ledger != nil {
-		last, cancel := lingering(ctx)
-		defer cancel()
-		if unsaved := r.commit(last, "record the run of"); err == nil {
+		if unsaved := r.commit("record the run of"); err == nil {
 			err = unsaved
 		} else if unsaved != nil {
-			r.Warn("the item's folder is not committed: " + unsaved.Error())
+			r.Warn("the item's folder is not committed: " + refusal.From(unsaved).Message)
 		}
 	}
 	return r.budget.cost, err
@@ -88,7 +94,7 @@ func Run(ctx context.Context, plan Plan) (costUSD float64, err error) {
 
 func (r *run) proceed(ctx context.Context) error {
 	for ctx.Err() == nil {
-		it, err := r.load(ctx)
+		it, err := r.load()
 		if err != nil {
 			return err
 		}
@@ -112,17 +118,17 @@ func (r *run) take(ctx context.Context, next step) error {
 	r.tried[next.name] = true
 	switch next.action {
 	case advance:
-		return r.exclusively(ctx, func(*item.Workspace) error { return r.Engine.Advance(ctx) })
+		return r.exclusively(func(*item.Workspace) error { return r.Engine.Advance(ctx) })
 	case verify:
 		r.Progress("running the tests and checks")
-		return r.exclusively(ctx, func(*item.Workspace) error { return r.Engine.Verify(ctx) })
+		return r.exclusively(func(*item.Workspace) error { return r.Engine.Verify(ctx) })
 	case review:
 		return r.askCritics(ctx, next.review)
 	case halt:
 		return next.stop
 	}
 	clear(r.tried)
-	if err := r.commit(ctx, "record the run of"); err != nil {
+	if err := r.commit("record the run of"); err != nil {
 		return err
 	}
 	if next.action == doTasks {
@@ -136,7 +142,7 @@ func (r *run) askCritics(ctx context.Context, kind ledger.ReviewKind) error {
 		return err
 	}
 	r.Progress("asking the critics for the %s review", kind)
-	return r.exclusively(ctx, func(*item.Workspace) error {
+	return r.exclusively(func(*item.Workspace) error {
 		cost, err := r.Engine.Review(ctx, kind)
 		r.budget.pay(cost)
 		return err

@@ -38,7 +38,7 @@ func (s *shift) judge(ctx context.Context, h harvest) error {
 	if err != nil {
 		return err
 	}
-	err = s.record(ctx, func(tx *item.Tx) {
+	err = s.record(func(tx *item.Tx) {
 		if j.tested != nil {
 			j.tested.Record(tx, nil)
 		}
@@ -63,7 +63,7 @@ func (s *shift) judge(ctx context.Context, h harvest) error {
 	if s.task == nil {
 		return nil
 	}
-	return s.commit(ctx, "record task "+s.task.ID+" of")
+	return s.commit("record task " + s.task.ID + " of")
 }
 
 // declare records the worker's statements. Of work that was not merged, only its notes are taken.
@@ -72,7 +72,7 @@ func (s *shift) declare(ctx context.Context, statements []ledger.Payload, merged
 		if _, isNote := statement.(*ledger.Noted); !isNote && !merged {
 			continue
 		}
-		err := s.exclusively(ctx, func(w *item.Workspace) error {
+		err := s.exclusively(func(w *item.Workspace) error {
 			it, err := w.Load(s.Dir, item.Options{})
 			if err != nil {
 				return err

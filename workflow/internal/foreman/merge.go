@@ -57,7 +57,7 @@ func (s *shift) merge(ctx context.Context, draft string) (judgement, error) {
 			return j, nil
 		}
 	}
-	err = s.exclusively(ctx, func(w *item.Workspace) error {
+	err = s.exclusively(func(w *item.Workspace) error {
 		if err := s.stillWanted(w); err != nil {
 			return err
 		}

@@ -46,7 +46,7 @@ func (r *run) schedule(ctx context.Context) error {
 }
 
 func (r *run) openTasks(ctx context.Context, stopped map[string]bool) ([]gate.TaskState, error) {
-	it, err := r.load(ctx)
+	it, err := r.load()
 	if err != nil {
 		return nil, err
 	}

@@ -43,7 +43,7 @@ func (s *shift) work(ctx context.Context, brief string) (*harvest, error) {
 	} else if ctx.Err() != nil {
 		failure = errors.New("the run was stopped before the worker had finished")
 	}
-	if err := s.record(ctx, func(tx *item.Tx) { tx.Record(s.account(tx, brief, out, h, failure)) }); err != nil {
+	if err := s.record(func(tx *item.Tx) { tx.Record(s.account(tx, brief, out, h, failure)) }); err != nil {
 		return nil, err
 	}
 	for _, what := range h.overstepped {
@@ -74,7 +74,7 @@ func (s *shift) start(ctx context.Context, brief string) (dispatch.Outcome, erro
 		MCPServers: []string{"specgate", "plugin_specgate_specgate"},
 		BeforeStart: sync.OnceFunc(func() {
 			prepared = workersetup.Environment(harness, s.worktree.Dir, s.Dispatcher.User)
-			if err := s.recordStart(ctx, prepared); err != nil {
+			if err := s.recordStart(prepared); err != nil {
 				cancel(err)
 			}
 		}),
@@ -94,7 +94,7 @@ func (s *shift) start(ctx context.Context, brief string) (dispatch.Outcome, erro
 	return out, err
 }
 
-func (s *shift) recordStart(ctx context.Context, prepared workersetup.Report) error {
+func (s *shift) recordStart(prepared workersetup.Report) error {
 	event := ledger.WorkerStarted{Phase: s.phase, Harness: s.Policy.Worker.Harness, Prepared: s.reasons(prepared.Applied), Unprepared: s.reasons(prepared.Problems)}
 	if s.task != nil {
 		event.Task = s.task.ID
@@ -103,7 +103,7 @@ func (s *shift) recordStart(ctx context.Context, prepared workersetup.Report) er
 		s.Warn(problem)
 	}
 	number := 0
-	err := s.record(ctx, func(tx *item.Tx) {
+	err := s.record(func(tx *item.Tx) {
 		tx.Record(event)
 		number = len(tx.State().Attempts)
 	})

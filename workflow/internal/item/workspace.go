@@ -124,7 +124,7 @@ func (w *Workspace) Commit(ctx context.Context, policy *config.Config, message s
 	case errors.Is(err, repo.ErrCannotCommit):
 		return fmt.Sprintf("recorded, but not committed: %s. Commit %s yourself", refusal.Text(err), strings.Join(paths, " ")), nil
 	case errors.Is(err, context.Canceled):
-		return "", refusal.New(refusal.Environment, "commit "+strings.Join(paths, " ")+" yourself, unless `git status` shows that git had done so",
+		return "", refusal.New(refusal.Environment, "commit "+strings.Join(paths, " ")+" yourself",
 			"interrupted while committing; the files are written").Because(err)
 	}
 	return "", err

@@ -12,6 +12,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/md"
 	"github.com/specgate/specgate/workflow/internal/phase"
 	"github.com/specgate/specgate/workflow/internal/refusal"
 	"github.com/specgate/specgate/workflow/internal/testrun"
@@ -37,21 +38,20 @@ func Advance(ctx context.Context, tx *item.Tx, t *testrun.Tester, last phase.Nam
 	if err == nil || tx.State().Head() == stored {
 		return passed, err
 	}
-	unsaved := tx.Resume(ctx)
-	if adopting := stored == ""; tx.Snapshot().Phase() == from && !adopting {
-		return passed, err
+	stopped, unsaved, kept := *refusal.From(err), tx.Resume(ctx), "is committed"
+	did, subject := "What came before", "record the gates of "+tx.Snapshot().ID()
+	if at := tx.Snapshot().Phase(); stored == "" {
+		did, subject = fmt.Sprintf("The folder is adopted, in %s, which", at), "adopt "+tx.Snapshot().ID()
+	} else if at != from {
+		did, subject = fmt.Sprintf("The item had advanced from %s to %s, which", from, at), fmt.Sprintf("advance %s to %s", tx.Snapshot().ID(), at)
 	}
-	if unsaved == nil {
-		unsaved = tx.SaveAndCommit(ctx, fmt.Sprintf("advance %s to %s", tx.Snapshot().ID(), tx.Snapshot().Phase()))
-	}
-	stopped, kept := *refusal.From(err), "is committed"
-	if unsaved != nil || !tx.Workspace.Commits(tx.Snapshot().Policy) || tx.Item.Unsettled() {
+	if unsaved != nil || tx.SaveAndCommit(ctx, subject) != nil || !tx.Workspace.Commits(tx.Snapshot().Policy) || tx.Item.Unsettled() {
 		kept = "is recorded, and not committed"
 	}
 	if errors.Is(err, testrun.ErrNoProgram) {
 		stopped.Hint = "install it, or correct the command, then run `specgate advance`"
 	}
-	stopped.Message += fmt.Sprintf(". The item had advanced from %s to %s, which %s", from, tx.Snapshot().Phase(), kept)
+	stopped.Message = md.Join(". ", append([]string{stopped.Message, did + " " + kept}, tx.Warnings...)...)
 	return passed, &stopped
 }
 

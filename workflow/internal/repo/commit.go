@@ -180,10 +180,11 @@ func (c *pendingCommit) withGit(ctx context.Context) (string, error) {
 		stdin:  joinNUL(literal(paths)),
 		asUser: true,
 	})
-	if err != nil {
+	// A hook that runs after the commit may be what failed, or was ended.
+	head, unread := c.repo.Head()
+	if err != nil && head.Commit == c.head.Commit {
 		_ = c.replaceIndex("before", staged) // at worst the files stay staged
 		return "", err
 	}
-	head, err := c.repo.Head()
-	return head.Commit, err
+	return head.Commit, unread
 }
