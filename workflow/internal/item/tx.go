@@ -12,6 +12,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/atomicfile"
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/phase"
 	"github.com/specgate/specgate/workflow/internal/refusal"
 	"github.com/specgate/specgate/workflow/internal/repo"
 )
@@ -190,3 +191,13 @@ func (t *Tx) changedSince(before *Item) []string {
 
 // Warn adds to the Warnings those that they do not end with already.
 func (t *Tx) Warn(warnings ...string) { t.Warnings = slices.Compact(append(t.Warnings, warnings...)) }
+
+// Unmanaged measures the checkout against a base as if it were an item with no documents. Nothing is stored.
+func (w *Workspace) Unmanaged(base string) (*Item, error) {
+	created := ledger.Created{ID: "none", Kind: phase.Chore, Base: base}
+	t, err := w.draft(path.Join(w.Local.Specs, ".none"), created, func() string { return "" })
+	if err != nil {
+		return nil, err
+	}
+	return t.Item, nil
+}

@@ -59,3 +59,8 @@ func (r *jsReader) finish() tally {
 	}
 	return r.tally
 }
+
+// scriptProbes and scriptReaders are for JavaScript's runners, and for TAP.
+var scriptProbes []probe
+
+func scriptReaders() []reader { return []reader{&jsReader{}, &tapReader{}} }

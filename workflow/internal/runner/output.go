@@ -3,6 +3,7 @@ package runner
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/specgate/specgate/workflow/internal/redact"
@@ -34,7 +35,7 @@ type output struct {
 func newOutput(stream io.Writer, plan goPlan) *output {
 	return &output{
 		stream: stream, golang: newGoReader(plan), chatter: chatter{asked: plan.verbose}, held: true,
-		readers: []reader{&pytestReader{}, &unittestReader{}, &jsReader{}, &cargoReader{}, &tapReader{}, &toolReader{}},
+		readers: slices.Concat(nativeReaders(), scriptReaders(), otherReaders()),
 	}
 }
 
@@ -131,14 +132,23 @@ func (o *output) read(line string) {
 	o.absence.read(line, text)
 }
 
-func (o *output) finish() tally {
+// finish adds up what the readers saw. Where a probe has a runner's own account, that is counted instead.
+func (o *output) finish(probed ...tally) tally {
 	if len(o.partial) > 0 {
 		o.endPartial(nil)
 	}
 	o.show(o.chatter.releaseAll())
-	seen := o.golang.finish()
-	for _, r := range o.readers {
-		seen.add(r.finish())
+	var seen tally
+	for _, t := range probed {
+		seen.add(t)
+	}
+	told := seen
+	for _, r := range append([]reader{o.golang}, o.readers...) {
+		t := r.finish()
+		if slices.ContainsFunc(t.formats, func(format string) bool { return slices.Contains(told.formats, format) }) {
+			t = t.beyond(told)
+		}
+		seen.add(t)
 	}
 	o.absence.apply(&seen)
 	if seen.passed > 0 && seen.verdict == NotFound {

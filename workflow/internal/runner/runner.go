@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -55,6 +56,9 @@ type Result struct {
 	// Format names the test runners that were recognised. Without one, the exit code decides.
 	Format                  string
 	Passed, Failed, Skipped int
+	// Tests are those that the runners named. Named is set if that is all that ran, and all that failed.
+	Tests Tests
+	Named bool
 }
 
 // Run runs the job in a shell. It returns an error only when no shell can be started.
@@ -71,14 +75,23 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	reports := watchReports(job.Dir, job.Reports, script)
 	out := newOutput(job.Stream, plan)
 	out.absence.root = job.Dir
+	scratch, err := os.MkdirTemp("", "specgate-run-")
+	if err != nil {
+		return Result{}, err
+	}
+	defer os.RemoveAll(scratch)
+	at := &scene{root: job.Dir, scratch: scratch, script: script, env: slices.Clone(job.Env)}
+	probed, err := at.prepare()
+	if err != nil {
+		return Result{}, err
+	}
 	exit, err := proc.Run(ctx, proc.Command{
-		Argv: argv, Dir: job.Dir, Timeout: job.Timeout, Stdout: out, Stderr: out,
-		Env: append(job.Env[:len(job.Env):len(job.Env)], verboseGo(append(os.Environ(), job.Env...))),
+		Argv: argv, Dir: job.Dir, Timeout: job.Timeout, Stdout: out, Stderr: out, Env: at.env,
 	})
 	if err != nil {
 		return Result{}, fmt.Errorf("cannot start %s: %w", argv[0], err)
 	}
-	seen := out.finish()
+	seen := out.finish(probed()...)
 	seen.addReports(reports.read())
 	if syntaxErr != nil {
 		seen.cause = BuildFailed
@@ -91,5 +104,6 @@ func Run(ctx context.Context, job Job) (Result, error) {
 		Output: out.kept.text(job.Redactor, seen.notes),
 		Format: strings.Join(seen.formats, ", "),
 		Passed: seen.passed, Failed: seen.failed, Skipped: seen.skipped,
+		Tests: index(seen.tests, job.Dir, job.Redactor), Named: seen.named(),
 	}, nil
 }

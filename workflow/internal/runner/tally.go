@@ -17,6 +17,9 @@ type tally struct {
 	formats                 []string
 	passed, failed, skipped int
 	failedTests             []string
+	// tests are those of the counted tests that have names, and unable counts the ones among them that are Unable.
+	tests  []Test
+	unable int
 	// uncounted means that tests passed, but the output does not say how many.
 	uncounted bool
 	// missing means that a test which the command names did not pass.
@@ -34,11 +37,42 @@ func (t *tally) recognise(format string) {
 	}
 }
 
+// record counts a test under its name.
+func (t *tally) record(name string, verdict Verdict) {
+	switch verdict {
+	case Passed:
+		t.passed++
+	case Skipped:
+		t.skipped++
+	case Unable:
+		t.unable++
+	default:
+		t.failed++
+	}
+	if len(t.tests) < maxTests {
+		t.tests = append(t.tests, Test{strings.Clone(name), verdict})
+	}
+}
+
+// beyond keeps, of what a runner printed, only a failure that its own account lacks.
+func (t tally) beyond(told tally) tally {
+	if told.failed+told.unable > 0 {
+		return tally{notes: t.notes}
+	}
+	return tally{failed: t.failed, verdict: t.verdict, cause: t.cause, notes: t.notes}
+}
+
+// named reports whether each test that was counted has its name, and nothing failed but they.
+func (t *tally) named() bool {
+	return len(t.tests) > 0 && len(t.tests) == t.passed+t.failed+t.skipped+t.unable && t.verdict == "" && !t.uncounted
+}
+
 func (t *tally) add(other tally) {
 	for _, format := range other.formats {
 		t.recognise(format)
 	}
 	t.passed, t.failed, t.skipped = t.passed+other.passed, t.failed+other.failed, t.skipped+other.skipped
+	t.tests, t.unable = append(t.tests, other.tests...), t.unable+other.unable
 	t.uncounted, t.missing = t.uncounted || other.uncounted, t.missing || other.missing
 	t.verdict, t.cause = cmp.Or(t.verdict, other.verdict), cmp.Or(t.cause, other.cause)
 	t.notes = append(t.notes, other.notes...)
@@ -47,7 +81,7 @@ func (t *tally) add(other tally) {
 // addReports takes in JUnit files. They usually repeat what was printed, so they are not added to it.
 func (t *tally) addReports(reports tally) {
 	switch {
-	case t.passed+t.failed+t.skipped == 0 && t.verdict == "", reports.verdict != "":
+	case t.passed+t.failed+t.skipped+t.unable == 0 && t.verdict == "", reports.verdict != "":
 		t.add(reports)
 	case t.failed == 0 && t.verdict == "" && reports.failed > 0:
 		t.add(tally{formats: reports.formats, failed: reports.failed})
@@ -90,6 +124,8 @@ func (t *tally) outcome(exit proc.Exit) Outcome {
 		return Fail
 	case t.verdict != "":
 		return t.verdict
+	case t.unable > 0:
+		return BuildFailed
 	case exit.Code == 126 || exit.Code == 127:
 		return NotFound
 	case exit.Code == 124: // timeout(1)

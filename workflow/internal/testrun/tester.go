@@ -43,6 +43,9 @@ type Execution struct {
 	Job    Job
 	Run    ledger.Run
 	Output string
+	// Tests and Named are as in runner.Result.
+	Tests runner.Tests
+	Named bool
 	// Shared is set if an earlier job had the same command, and this is its run.
 	Shared bool
 }
@@ -66,7 +69,9 @@ type Tester struct {
 
 	// worktree is where the commands run, if not in the checkout.
 	worktree string
-	done     map[string]Execution
+	// env is what SetUp found that commands need there.
+	env  []string
+	done map[string]Execution
 }
 
 // For returns a tester for an item's checkout.
@@ -76,7 +81,7 @@ func For(it *item.Item, output io.Writer, progress func(format string, args ...a
 
 // In returns a tester that has run nothing yet, for a worktree or with "", for the checkout.
 func (t Tester) In(worktree string) *Tester {
-	t.worktree, t.done = worktree, nil
+	t.worktree, t.env, t.done = worktree, nil, nil
 	return &t
 }
 
@@ -137,7 +142,7 @@ func (t *Tester) Run(ctx context.Context, job Job) (x Execution, err error) {
 var ErrNoProgram = errors.New("no such program")
 
 func (t *Tester) execute(ctx context.Context, job Job) (Execution, error) {
-	env := []string{ChildMarker + "=" + t.Item}
+	env := append([]string{ChildMarker + "=" + t.Item}, t.env...)
 	if t.Untrusted {
 		env = append(env, "GITHUB_TOKEN=", "GH_TOKEN=", "GH_ENTERPRISE_TOKEN=", "GITHUB_ENTERPRISE_TOKEN=")
 	}
@@ -158,18 +163,5 @@ func (t *Tester) execute(ctx context.Context, job Job) (Execution, error) {
 		const size = 2 << 10
 		run.Tail = strings.ToValidUTF8(strings.TrimSpace(r.Output[max(0, len(r.Output)-size):]), "")
 	}
-	return Execution{Run: run, Output: r.Output}, err
-}
-
-// SetUp runs the policy's setup command in a worktree.
-func (t *Tester) SetUp(ctx context.Context) error {
-	if t.Policy.Tests.Setup == "" {
-		return nil
-	}
-	x, err := t.execute(ctx, Job{Name: "setup", Command: t.Policy.Tests.Setup, Timeout: t.Policy.Tests.Timeout})
-	if err == nil && !x.Run.OK() && x.Run.Outcome != runner.NoTests {
-		return refusal.New(refusal.Environment, "mend tests.setup in the config; nothing was recorded",
-			"in the temporary worktree, the setup command %s", gate.Failure(x.Run))
-	}
-	return err
+	return Execution{Run: run, Output: r.Output, Tests: r.Tests, Named: r.Named}, err
 }
