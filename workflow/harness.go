@@ -10,6 +10,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/dispatch"
 	"github.com/specgate/specgate/workflow/internal/doctor"
 	"github.com/specgate/specgate/workflow/internal/gate"
+	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/redact"
 	"github.com/specgate/specgate/workflow/internal/userconfig"
 )
@@ -114,6 +115,26 @@ type Observation struct {
 func (e *Engine) Doctor(ctx context.Context) (*Diagnosis, error) {
 	report := doctor.Examine(ctx, e.dir, e.harnesses)
 	return diagnosis(report, ctx.Err())
+}
+
+// TryChecks runs the checks of the checkout's config, in the checkout and in a fresh worktree of the base.
+// It says how many tests ran, which already fail, and what a worktree lacks. It records nothing.
+func (e *Engine) TryChecks(ctx context.Context) (*Diagnosis, error) {
+	return inWorkspace(e, func(w *item.Workspace) (*Diagnosis, error) {
+		base, err := w.DefaultBase()
+		if err != nil {
+			return nil, err
+		}
+		it, err := w.Unmanaged(base)
+		if err != nil {
+			return nil, err
+		}
+		report, err := doctor.Try(ctx, it, e.tester(it))
+		if err != nil {
+			return nil, err
+		}
+		return diagnosis(report, nil)
+	})
 }
 
 func diagnosis(report *doctor.Report, err error) (*Diagnosis, error) {

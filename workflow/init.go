@@ -13,6 +13,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/starter"
 )
 
 // InitRequest sets a repository up.
@@ -50,6 +51,9 @@ func (e *Engine) Init(ctx context.Context, req InitRequest) (*Setup, error) {
 		if err := writeWorkflow(w, req, setup); err != nil {
 			return nil, err
 		}
+		if slices.Contains(setup.Files, config.Path) {
+			setup.Message += ". Try the checks with `specgate doctor --try`"
+		}
 		if err := markGenerated(w, setup); err != nil {
 			return nil, err
 		}
@@ -71,16 +75,31 @@ func writeConfig(w *item.Workspace, req InitRequest, setup *Setup) error {
 		}
 		return nil
 	}
-	text, checks := config.Starter(w.FS, req.Solo)
+	plan, err := detect(w)
+	if err != nil {
+		return err
+	}
 	setup.Message = "specgate is set up"
-	for _, check := range checks {
+	for _, check := range plan.Checks {
 		setup.Message += "; every verify will run `" + check.Run + "`"
 	}
-	if len(checks) == 0 {
+	if len(plan.Checks) == 0 {
 		setup.Warnings = append(setup.Warnings, "no test command was found; add yours under `checks` in "+config.Path)
 	}
 	setup.Files = append(setup.Files, config.Path)
-	return w.WriteFile(config.Path, text)
+	return w.WriteFile(config.Path, plan.Config(req.Solo))
+}
+
+func detect(w *item.Workspace) (starter.Plan, error) {
+	tree, err := w.Repo.Scan()
+	if err != nil {
+		return starter.Plan{}, err
+	}
+	head, err := w.Repo.TreeAt("HEAD")
+	if err != nil {
+		return starter.Plan{}, err
+	}
+	return starter.Detect(starter.Project{FS: w.FS, Files: tree.Paths(), Committed: head.Paths()}), nil
 }
 
 func writeWorkflow(w *item.Workspace, req InitRequest, setup *Setup) error {
@@ -100,12 +119,16 @@ func writeWorkflow(w *item.Workspace, req InitRequest, setup *Setup) error {
 		setup.Warnings = append(setup.Warnings, actions.Path+" exists, and is not rewritten")
 		return nil
 	}
+	plan, err := detect(w)
+	if err != nil {
+		return err
+	}
 	if len(setup.Files) == 0 {
 		setup.Message = "The workflow is written"
 	}
 	setup.Message += ". Make the job `specgate` a required check on GitHub"
 	setup.Files = append(setup.Files, actions.Path)
-	return w.WriteFile(actions.Path, actions.Workflow(policy, actions.Version()))
+	return w.WriteFile(actions.Path, actions.Workflow(policy, plan.Installs, actions.Version()))
 }
 
 // markGenerated makes a pull request fold the ledger and the evidence. If the root's .gitattributes

@@ -13,14 +13,20 @@ import (
 const statusWidth = 7
 
 func (a *app) doctorCommand() *cobra.Command {
-	return &cobra.Command{
+	var try bool
+	cmd := &cobra.Command{
 		Use:     "doctor",
 		Short:   "Look at git, the config, the harnesses and the critics, and say what to mend",
-		Example: "  specgate doctor",
+		Example: "  specgate doctor\n  specgate doctor --try",
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if try {
+				return a.diagnosis(a.engine().TryChecks(cmd.Context()))
+			}
 			return a.diagnosis(a.engine().Doctor(cmd.Context()))
 		},
 	}
+	cmd.Flags().BoolVar(&try, "try", false, "run the checks instead, here and in a fresh worktree of the base; nothing is recorded")
+	return cmd
 }
 
 func (a *app) diagnosis(d *workflow.Diagnosis, err error) error {

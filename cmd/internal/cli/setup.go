@@ -60,9 +60,9 @@ func (a *app) initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Write and commit a config, with the test command that it finds",
-		Long: `Write and commit .specgate/config.yaml, with the test command that it finds for Go, Node,
-Python, Rust or make, and mark the ledger and evidence as generated. Run it on the base
-branch: the policy in force is the base's.`,
+		Long: `Write and commit .specgate/config.yaml, with the test commands that it finds, and mark the
+ledger and evidence as generated. Run it on the base branch: the policy in force is the
+base's. Then try the commands with "specgate doctor --try".`,
 		Example: "  specgate init\n  specgate init --solo --ci github",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.setup(a.engine().Init(cmd.Context(), req))

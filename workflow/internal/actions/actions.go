@@ -58,11 +58,12 @@ const check = `      - name: Check the pull request
         run: specgate check --base "origin/$BASE" --rerun --format github
 `
 
-// Workflow returns the workflow for a repository. version is the specgate that it installs.
-func Workflow(policy *config.Config, version string) []byte {
+// Workflow returns the workflow for a repository. version is the specgate that it installs. installs give
+// the clone its dependencies, unless the policy has a setup command for that.
+func Workflow(policy *config.Config, installs []string, version string) []byte {
 	text := header + step("Install specgate", "go install "+module+"/cmd/specgate@"+version) + briefing +
 		"      # The tests are run again below. Install what they need here, outside the checkout or ignored by git.\n"
-	if commands := preparation(policy); len(commands) > 0 {
+	if commands := preparation(policy, installs); len(commands) > 0 {
 		text += step("Install the tests' dependencies", strings.Join(commands, "\n"))
 	}
 	return []byte(text + check)
@@ -73,22 +74,34 @@ func step(name, script string) string {
 	return "      - name: " + name + "\n        run: |" + indent + strings.ReplaceAll(strings.TrimSpace(script), "\n", indent) + "\n"
 }
 
-// preparation installs the test runners that init finds and GitHub's image lacks, then runs tests.setup.
-func preparation(policy *config.Config) (commands []string) {
+// preparation installs the test runners that init finds and GitHub's image lacks, then the dependencies.
+func preparation(policy *config.Config, installs []string) (commands []string) {
+	if setup := strings.TrimSpace(policy.Tests.Setup); setup != "" {
+		installs = []string{setup}
+	}
+	used := slices.Clone(installs)
+	for _, check := range policy.Checks {
+		used = append(used, check.Run)
+	}
 	for _, tool := range [][2]string{
 		{"pnpm ", "npm install --global pnpm"},
 		{"bun ", "npm install --global bun"},
 		{"uv ", "pipx install uv"},
-		{"poetry ", "pipx install poetry && poetry install"},
+		{"poetry ", "pipx install poetry"},
+		{"pdm ", "pipx install pdm"},
+		{"pipenv ", "pipx install pipenv"},
+		{"deno ", "npm install --global deno"},
+		{"just ", "pipx install rust-just"},
+		{"meson ", "pipx install meson"},
 		{"python3 -m pytest", "python3 -m pip install pytest"},
 	} {
-		if slices.ContainsFunc(policy.Checks, func(c config.Check) bool { return strings.HasPrefix(c.Run, tool[0]) }) {
+		if slices.ContainsFunc(used, func(command string) bool { return strings.Contains(" "+command, " "+tool[0]) }) {
 			commands = append(commands, tool[1])
 		}
 	}
-	if setup := strings.TrimSpace(policy.Tests.Setup); setup != "" {
+	for _, install := range installs {
 		// GitHub would evaluate ${{ even inside a script.
-		commands = append(commands, strings.ReplaceAll(setup, "${{", "${{ '${{' }}"))
+		commands = append(commands, strings.ReplaceAll(install, "${{", "${{ '${{' }}"))
 	}
 	return commands
 }

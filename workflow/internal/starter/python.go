@@ -1,0 +1,113 @@
+package starter
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+const (
+	pythonManifests = "{pyproject.toml,setup.py,setup.cfg,tox.ini,noxfile.py,Pipfile,*requirements*.txt,requirements/*.txt}"
+	pythonTests     = "**/{test_*,*_test,tests}.py"
+)
+
+// python calls the runner itself, and not tox or nox, which build an environment from the network.
+func python(f folder) suite {
+	tests := f.find(pythonTests, "test.py")
+	configured := f.has("pytest.{ini,toml}", "conftest.py", "test*/conftest.py")
+	// Tests deep down belong to a project of their own, unless there is a manifest here.
+	here := f.has(pythonManifests, "manage.py") || f.has("{test_*,*_test,tests}.py", "{test,tests}/**/{test_*,*_test}.py", "*/__init__.py") && len(tests) > 0
+	if !here && !configured {
+		return suite{}
+	}
+	pytest := configured || f.mentions("pytest", pythonManifests, pythonTests)
+	s := suite{kind: "python", guess: len(tests) == 0 && !pytest && !f.has("manage.py"),
+		artifacts: []string{"**/__pycache__", ".pytest_cache", ".coverage", ".hypothesis", "coverage.xml", "htmlcov"}}
+	if s.guess && !f.has("pyproject.toml", "setup.py") {
+		return suite{}
+	}
+	env := environmentOf(f)
+	s.install = env.install
+	s.run = pythonCommand(f, env, tests, pytest)
+	return s
+}
+
+func pythonCommand(f folder, env environment, tests []string, pytest bool) string {
+	if f.has("manage.py") && !f.mentions("pytest-django", pythonManifests) && !f.mentions("DJANGO_SETTINGS_MODULE", "pytest.ini", pythonManifests) {
+		return env.python + " manage.py test"
+	}
+	// With no environment of the project's own, the package in src may not be installed.
+	source := env.python == "python3" && f.has("src/*.py", "src/*/*.py") && !f.has("src/__init__.py")
+	if !pytest && f.mentions("unittest", pythonTests, "test.py") {
+		run := env.python + " -m unittest" + discovery(f, tests)
+		if source {
+			return "PYTHONPATH=src${PYTHONPATH:+:$PYTHONPATH} " + run
+		}
+		return run
+	}
+	run := cmp.Or(env.pytest, env.python+" -m pytest")
+	if source && !f.mentions("pythonpath", "pytest.{ini,toml}", pythonManifests) {
+		run += " -o pythonpath=src"
+	}
+	// pytest does not look in a file of these names by itself.
+	if len(tests) == 1 && oneOf(path.Base(tests[0]), "test.py tests.py") {
+		run += " " + shellWord(tests[0])
+	}
+	return run
+}
+
+// discovery is what unittest must be told, since it looks only in packages and only for test*.py.
+func discovery(f folder, tests []string) (arguments string) {
+	dir := path.Dir(slices.MinFunc(tests, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") }))
+	if dir != "." && (!slices.Contains(f.files, dir+"/__init__.py") || strings.HasPrefix(dir, "src/")) {
+		arguments = " -s " + shellWord(dir)
+	}
+	if !f.has("**/test*.py") {
+		arguments += " -p '*_test.py'"
+	}
+	if arguments != "" {
+		arguments = " discover" + arguments
+	}
+	return arguments
+}
+
+// environment says how to reach the project's Python, and how CI gets one like it.
+type environment struct{ python, pytest, install string }
+
+func environmentOf(f folder) environment {
+	for _, tool := range [][3]string{{"uv.lock", "uv", ""}, {"poetry.lock", "poetry", "poetry install"}, {"pdm.lock", "pdm", "pdm install"}, {"Pipfile.lock", "pipenv", "pipenv sync --dev"}} {
+		// An environment that the tool did not make shows that the developer does without it.
+		if env := virtualEnv(f); f.has(tool[0]) && (env == "" || containsAny(f.read(env+"/pyvenv.cfg"), "\nuv =", "\nvirtualenv =")) {
+			return environment{tool[1] + " run python", tool[1] + " run pytest", tool[2]}
+		}
+	}
+	wanted := ""
+	for _, name := range f.find("*requirements*.txt") {
+		wanted += " -r " + shellWord(name)
+	}
+	if f.has("setup.py") || f.mentions("[project]", "pyproject.toml") {
+		wanted += " -e ."
+	}
+	if env := virtualEnv(f); env != "" {
+		python := env + "/bin/python"
+		if f.onDisk(env + "/Scripts") {
+			python = env + "/Scripts/python"
+		}
+		return environment{python: python, install: "python3 -m venv " + env + " && " + python + " -m pip install pytest" + wanted}
+	}
+	if wanted != "" {
+		wanted = "python3 -m pip install" + wanted
+	}
+	return environment{python: "python3", install: wanted}
+}
+
+// virtualEnv names the virtual environment in a folder, if it has one.
+func virtualEnv(f folder) string {
+	for _, name := range []string{".venv", "venv", ".env", "env"} {
+		if f.onDisk(name + "/pyvenv.cfg") {
+			return name
+		}
+	}
+	return ""
+}

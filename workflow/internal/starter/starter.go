@@ -1,0 +1,147 @@
+// Package starter finds out how a repository runs its tests, and writes its first config.
+// It only reads files: nothing of the repository is run.
+package starter
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/config"
+)
+
+// Project is a checkout.
+type Project struct {
+	FS fs.FS
+	// Files are those that git does not ignore, and Committed those of HEAD.
+	Files, Committed []string
+}
+
+// Plan is how a project is tested.
+type Plan struct {
+	Checks []config.Check
+	// Installs are the commands that give a new clone its dependencies.
+	Installs []string
+
+	artifacts []string
+	vet       bool
+}
+
+// Detect looks at a project's manifests, scripts and test files.
+func Detect(p Project) Plan {
+	var plan Plan
+	found := suites(p)
+	for _, s := range found {
+		plan.Checks = append(plan.Checks, config.Check{Name: plan.nameFor(s, len(found)), Run: within(s.dir, s.run), Timeout: config.Default().Tests.Timeout})
+		for _, part := range append([]suite{s}, s.parts...) {
+			plan.provideFor(part, p.Committed)
+		}
+	}
+	return plan
+}
+
+func (plan *Plan) nameFor(s suite, all int) string {
+	if all == 1 {
+		return "tests"
+	}
+	place := strings.Join(strings.FieldsFunc(strings.ToLower(s.dir), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }), "-")
+	for n := 0; ; n++ {
+		name := s.kind + "-tests"
+		switch {
+		case n == 0 && place != "":
+			name = place + "-tests"
+		case n > 1:
+			name += "-" + strconv.Itoa(n)
+		}
+		if !slices.ContainsFunc(plan.Checks, func(c config.Check) bool { return c.Name == name }) {
+			return name
+		}
+	}
+}
+
+func (plan *Plan) provideFor(s suite, committed []string) {
+	plan.vet = plan.vet || s.kind == "go" && s.dir == "." && s.run == goTest
+	if install := within(s.dir, s.install); s.install != "" {
+		if s.dir != "." {
+			install = "(" + install + ")"
+		}
+		plan.Installs = append(plan.Installs, install)
+	}
+	for _, pattern := range s.artifacts {
+		if !strings.HasPrefix(pattern, "**/") {
+			pattern = path.Join(escapeGlob(s.dir), pattern)
+		}
+		// An artifact is left out of the code digest, so no pattern may cover a file of the project.
+		if !slices.Contains(plan.artifacts, pattern) && !slices.ContainsFunc(committed, config.Globs{pattern}.Match) {
+			plan.artifacts = append(plan.artifacts, pattern)
+		}
+	}
+}
+
+// Config is the file that init writes.
+func (plan Plan) Config(solo bool) []byte {
+	var b strings.Builder
+	b.WriteString("# specgate's policy for this repository. Every key is optional.\n" +
+		"# The copy on the base branch is the one in force.\nversion: 1\n\n# Run by every `specgate verify`.\n")
+	if len(plan.Checks) == 0 {
+		b.WriteString("# No test command was found. Add yours:\n# checks:\n#   - {name: tests, run: make test, timeout: 10m}\n")
+	} else {
+		b.WriteString("checks:\n")
+	}
+	for _, check := range plan.Checks {
+		fmt.Fprintf(&b, "  - {name: %s, run: %s, timeout: 10m}\n", check.Name, scalar(check.Run))
+	}
+	var artifacts []string
+	for _, pattern := range plan.artifacts {
+		artifacts = append(artifacts, strconv.Quote(pattern))
+	}
+	fmt.Fprintf(&b, "\n# Files that a run may change without making evidence stale.\nartifacts: [%s]\n", strings.Join(artifacts, ", "))
+	b.WriteString("\nreviews:\n  # A critic is a command, or a harness with a model.\n  critics:\n")
+	if plan.vet {
+		b.WriteString("    - {name: vet, command: go vet ./..., format: lines}\n")
+	}
+	b.WriteString("    # - {name: second-opinion, harness: claude, model: opus, effort: high, optional: true}\n")
+	if solo {
+		b.WriteString("\napprovals:\n  # CI takes an approval typed at a terminal, and labels it as unverified.\n  solo: true\n")
+	}
+	return []byte(b.String())
+}
+
+// scalar quotes a command unless YAML is sure to read it as it is, inside braces.
+func scalar(command string) string {
+	if madeOf(command, " ./-_=") {
+		return command
+	}
+	return strconv.Quote(command)
+}
+
+func within(dir, command string) string {
+	if dir == "." {
+		return command
+	}
+	return "cd " + shellWord(dir) + " && " + command
+}
+
+func shellWord(name string) string {
+	if strings.HasPrefix(name, "-") {
+		name = "./" + name
+	}
+	if madeOf(name, "./-_@+") {
+		return name
+	}
+	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
+}
+
+func escapeGlob(name string) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(name)
+}
+
+// madeOf reports whether s has only ASCII letters, digits and these marks.
+func madeOf(s, marks string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune(marks, r)
+	})
+}
