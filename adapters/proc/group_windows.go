@@ -3,16 +3,11 @@ package proc
 import (
 	"os"
 	"os/exec"
-	"strconv"
 	"syscall"
 )
 
 func isolate(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
-}
-
-func stopGroup(p *os.Process) error {
-	return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(p.Pid)).Run()
 }
 
 // killGroup does nothing: once the parent has gone, Windows keeps no handle on its descendants.

@@ -16,7 +16,8 @@ const grace = 2 * time.Second
 type Command struct {
 	Argv []string
 	Dir  string
-	// Env holds KEY=value pairs that are added to this process's environment.
+	// Env holds KEY=value pairs that are added to this process's environment. The variables that git
+	// sets for a hook are not passed on, unless they are named here.
 	Env    []string
 	Stdin  io.Reader
 	Stdout io.Writer
@@ -53,14 +54,16 @@ func Run(ctx context.Context, c Command) (Exit, error) {
 	}
 	cmd := exec.CommandContext(limited, c.Argv[0], c.Argv[1:]...)
 	cmd.Dir = c.Dir
-	cmd.Env = append(cmd.Environ(), c.Env...)
+	cmd.Env = append(withoutHookVariables(cmd.Environ()), c.Env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, c.Stdout, c.Stderr
 	cmd.WaitDelay = grace
 	isolate(cmd)
+	guard := newWatchdog()
+	defer guard.release()
 	stopped := false
 	cmd.Cancel = func() error {
 		stopped = true
-		return stopGroup(cmd.Process)
+		return guard.stop(cmd.Process)
 	}
 
 	start := time.Now()
@@ -70,6 +73,7 @@ func Run(ctx context.Context, c Command) (Exit, error) {
 		}
 		return Exit{Code: -1}, err
 	}
+	guard.watch(cmd.Process)
 	err := cmd.Wait()
 	killGroup(cmd.Process)
 
