@@ -2,13 +2,15 @@ package runner
 
 import "strings"
 
-// jsReader reads Jest, Vitest and Mocha.
+// jsReader counts what Jest, Vitest, Mocha and Playwright print, for a run that the probe did not reach.
 type jsReader struct {
 	tally
 	// sawFiles is Vitest's "Test Files" line, which comes just before its counts.
 	sawFiles bool
 	// sawPassing is Mocha's first summary line, which its other counts follow.
 	sawPassing bool
+	// sawWorkers is Playwright's first line.
+	sawWorkers bool
 }
 
 func (r *jsReader) read(line, text string) {
@@ -22,8 +24,13 @@ func (r *jsReader) read(line, text string) {
 		r.verdict = BuildFailed
 	case hasPrefix(text, "Your test suite must contain at least one test", "Error: No test suite found in file"):
 		r.verdict = NoTests
+	case isJSUsageError(text):
+		r.cause = NoTests
+	case hasPrefix(line, "Running ") && strings.Contains(line, " using ") && strings.Contains(line, " worker"):
+		r.sawWorkers = true
 	case startsWithDigit(text) && len(line) == len(text)+2:
 		r.readMocha(text)
+		r.readPlaywright(text)
 	default:
 		r.readVitest(line, text)
 	}
@@ -53,14 +60,27 @@ func (r *jsReader) readMocha(text string) {
 	}
 }
 
+func (r *jsReader) readPlaywright(text string) {
+	if r.sawWorkers && r.addCounts(strings.Replace(text, " flaky", " passed", 1)) {
+		r.recognise("playwright")
+	}
+}
+
+func isJSUsageError(text string) bool {
+	return hasPrefix(text, "● Unrecognized CLI Parameter", "● Validation Error", "CACError: ", "error: unknown option '",
+		"node: bad option: ", "Error: No tests found", "Error: Not enough arguments following: ")
+}
+
 func (r *jsReader) finish() tally {
 	if len(r.formats) == 0 {
-		return tally{}
+		return tally{cause: r.cause}
 	}
 	return r.tally
 }
 
 // scriptProbes and scriptReaders are for JavaScript's runners, and for TAP.
-var scriptProbes []probe
+var scriptProbes = []probe{probeJavaScript}
 
-func scriptReaders() []reader { return []reader{&jsReader{}, &tapReader{}} }
+func scriptReaders() []reader {
+	return []reader{&jsReader{}, &bunReader{}, &denoReader{}, &nodeReader{}, &tapReader{}}
+}

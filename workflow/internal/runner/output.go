@@ -18,6 +18,9 @@ type reader interface {
 	finish() tally
 }
 
+// A reconciler is a reader that has to square what it read with the runners' own accounts, before it finishes.
+type reconciler interface{ reconcile(told *tally) }
+
 // output takes a command's stdout and stderr, and hands them to the readers, the capture and the
 // live stream. Its memory does not grow with the output.
 type output struct {
@@ -141,6 +144,11 @@ func (o *output) finish(probed ...tally) tally {
 	var seen tally
 	for _, t := range probed {
 		seen.add(t)
+	}
+	for _, r := range o.readers {
+		if r, ok := r.(reconciler); ok {
+			r.reconcile(&seen)
+		}
 	}
 	told := seen
 	for _, r := range append([]reader{o.golang}, o.readers...) {

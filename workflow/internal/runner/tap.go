@@ -2,139 +2,136 @@ package runner
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-// tapReader reads TAP, and both of the reporters of node --test.
+// tapReader reads TAP. One command may print several streams of it, one after another.
 type tapReader struct {
-	// points are the top-level test lines, and node holds Node's own totals, which include subtests.
-	points, node tally
-	planned      int
-	// Node reports a file as one test when it holds none, or does not load.
-	emptyFiles, brokenFiles int
-	loadError, sawTotal     bool
+	tally
+	stream tapStream
 }
 
 func (r *tapReader) read(line, text string) {
+	s, indent := &r.stream, len(line)-len(text)
+	if s.inBlock(text, indent) {
+		return
+	}
 	switch {
 	case hasPrefix(text, "ok", "not ok"):
-		r.readPoint(text, len(line) == len(text))
+		if point, ok := parsePoint(text); ok {
+			s.add(point, indent)
+			s.known = s.known || indent == 0 && hasPrefix(text, "not ok ") && startsWithDigit(text[len("not ok "):])
+		}
 	case hasPrefix(line, "1.."):
 		count, _, _ := strings.Cut(line[len("1.."):], " ")
 		if n, err := strconv.Atoi(count); err == nil {
-			r.planned += n
-			r.points.recognise("TAP")
+			if s.hasPlan {
+				r.endStream()
+			}
+			s.planned, s.hasPlan, s.known = n, true, true
 		}
 	case hasPrefix(line, "TAP version "):
-		r.points.recognise("TAP")
+		r.endStream()
+		s.versioned, s.known = true, true
 	case hasPrefix(line, "Bail out!"):
-		r.points.verdict = Fail
-	case hasPrefix(line, "# ", "ℹ "):
-		_, rest, _ := strings.Cut(line, " ")
-		r.readTotal(rest)
-	case hasPrefix(text, "✔ ", "✖ "):
-		r.readSpec(text)
-	case isLoadError(line):
-		r.loadError = true
+		s.bailed = true
+	case hasPrefix(line, "# suites ") && startsWithDigit(line[len("# suites "):]):
+		*s = tapStream{} // it is Node's, which has a reader of its own
+	default:
+		s.remark(line, text)
 	}
 }
 
-func (r *tapReader) readPoint(text string, top bool) {
+// parsePoint reads "not ok 3 - name # TODO why".
+func parsePoint(text string) (point Test, ok bool) {
 	text, failed := strings.CutPrefix(text, "not ")
 	rest := text[len("ok"):]
-	if rest != "" && rest[0] != ' ' || strings.HasPrefix(rest, "  \t") {
-		return
+	if rest != "" && rest[0] != ' ' || hasPrefix(rest, "  \t", " | ") { // Go's and Deno's summaries
+		return point, false
 	}
-	rest = strings.TrimLeft(rest, " ")
-	if top && failed && startsWithDigit(rest) {
-		r.points.recognise("TAP")
+	name, directive := rest, ""
+	for _, word := range []string{" # skip", " # todo", " # time"} {
+		if at := strings.Index(strings.ToLower(name), word); at >= 0 && at < len(name) {
+			name, directive = name[:at], strings.ToLower(name[at+len(" # "):])
+		}
 	}
-	name, directive, _ := strings.Cut(" "+rest, " # ")
-	name = strings.TrimPrefix(strings.TrimLeft(name, " 0123456789"), "- ")
-	var point tally
+	name = strings.TrimLeft(strings.TrimLeft(name, " "), "0123456789")
+	name = strings.TrimPrefix(strings.TrimSpace(name)+" ", "- ")
+	if at := strings.LastIndex(name, " in "); at >= 0 && strings.TrimLeft(name[at+len(" in "):], "0123456789") == "ms " {
+		name = name[:at] // bats --timing
+	}
+	point = Test{strings.TrimSpace(strings.ReplaceAll(name, `\#`, "#")), Passed}
 	switch {
-	case hasPrefix(strings.ToUpper(directive), "SKIP", "TODO"):
-		point.skipped = 1
+	case hasPrefix(directive, "skip", "todo"):
+		point.Verdict = Skipped
+	case failed && hasPrefix(directive, "timeout"):
+		point.Verdict = Unable
 	case failed:
-		point.failed = 1
-	default:
-		point.passed = 1
+		point.Verdict = Failed
 	}
-	if top {
-		r.points.add(point)
-		if isScript(name) {
-			r.emptyFiles, r.brokenFiles = r.emptyFiles+point.passed, r.brokenFiles+point.failed
-		}
-	}
+	return point, true
 }
 
-// readSpec takes "✔ name (1.2ms)". Failures are listed again after the totals.
-func (r *tapReader) readSpec(text string) {
-	mark, name, _ := strings.Cut(text, " ")
-	end := strings.LastIndex(name, " (")
-	if end < 0 {
-		return
+func (r *tapReader) endStream() {
+	if r.stream.known {
+		r.add(r.stream.tally())
+	} else if r.stream.bailed {
+		r.verdict = Fail
 	}
-	switch name = name[:end]; {
-	case mark == "✔" && isScript(name):
-		r.emptyFiles++
-	case mark == "✖" && !slices.Contains(r.points.failedTests, name):
-		r.points.failedTests = addName(r.points.failedTests, name)
-		if isScript(name) {
-			r.brokenFiles++
-		}
-	}
+	r.stream = tapStream{}
 }
 
-func (r *tapReader) readTotal(text string) {
-	r.loadError = r.loadError || isLoadError(text)
-	kind, count, _ := strings.Cut(text, " ")
-	if !startsWithDigit(count) {
+// reconcile drops the TAP of a runner that has given its own account, such as Mocha with --reporter tap.
+func (r *tapReader) reconcile(told *tally) {
+	if r.endStream(); len(r.tests) == 0 {
 		return
 	}
-	n, _ := strconv.Atoi(count) // a duration is no count, and adds nothing
-	switch {
-	case kind == "suites":
-		r.sawTotal = true
-		r.node.recognise("node --test")
-	case !r.sawTotal:
-	case kind == "pass":
-		r.node.passed += n
-	case kind == "fail":
-		r.node.failed += n
-	case kind == "cancelled" && n > 0:
-		r.node.verdict = TimedOut
-	case kind == "skipped" || kind == "todo":
-		r.node.skipped += n
+	titles := map[string]bool{}
+	for _, test := range told.tests {
+		parts := strings.Split(test.Name, " > ")
+		titles[parts[len(parts)-1]], titles[strings.Join(parts[1:], " ")] = true, true
+	}
+	repeated := 0
+	for _, test := range r.tests {
+		parts := strings.Split(test.Name, " > ")
+		if titles[parts[len(parts)-1]] || slices.ContainsFunc(parts, isScript) && len(told.tests) > 0 {
+			repeated++
+		}
+	}
+	if repeated*2 > len(r.tests) {
+		r.tally = tally{}
 	}
 }
 
 func (r *tapReader) finish() tally {
-	t := r.points
-	switch ran := t.passed + t.failed + t.skipped; {
-	case r.sawTotal:
-		t = r.node
-		t.passed = max(t.passed-r.emptyFiles, 0)
-		if r.loadError {
-			t.onlyImportsFailed(r.brokenFiles)
+	r.endStream()
+	return r.tally
+}
+
+func (s *tapStream) tally() (t tally) {
+	t.recognise("TAP")
+	lastWords := strings.Join(s.said, "\n")
+	if s.settle(); s.headed {
+		s.mergeHeadings(lastWords)
+	}
+	for _, p := range s.points {
+		if t.record(p.Name, p.Verdict); p.Name == "" && len(t.tests) > 0 {
+			t.tests = t.tests[:len(t.tests)-1] // a number is no name
 		}
-	case len(t.formats) == 0:
-		return tally{}
-	case ran < r.planned:
+	}
+	switch {
+	case s.bailed:
 		t.verdict = Fail
-		t.notes = append(t.notes, fmt.Sprintf("the TAP plan has %d tests, and only %d ran", r.planned, ran))
+	case s.ran < s.planned:
+		t.verdict = Fail
+		t.notes = append(t.notes, fmt.Sprintf("the TAP plan has %d tests, and only %d ran", s.planned, s.ran))
+		if t.unable > 0 && t.failed == 0 {
+			t.verdict = BuildFailed // a set-up that fails takes its tests with it
+		}
+	case !s.hasPlan && t.passed > 0:
+		t.uncounted = true
 	}
 	return t
-}
-
-func isScript(name string) bool {
-	return slices.Contains([]string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"}, path.Ext(name)) &&
-		(path.IsAbs(name) || !strings.Contains(name, " "))
-}
-
-func isLoadError(text string) bool {
-	return hasPrefix(text, "SyntaxError: ", "Error: Cannot find module ", "Error [ERR_MODULE_NOT_FOUND]")
 }

@@ -1,0 +1,40 @@
+// Listens to Mocha's runner, beside the project's own reporter.
+'use strict';
+const { open, safely } = require('./account.cjs');
+
+let write;
+let started = false;
+let running = false;
+
+// Mocha loads every file before it makes a runner, and prints the error of one that does not load.
+function watchLoading() {
+  const print = console.error;
+  let crashed = false;
+  const watching = function (...args) {
+    crashed = crashed || args.some((arg) => /\n\s+at |TSError/.test((arg && arg.stack) || (typeof arg === 'string' ? arg : '')));
+    return print.apply(this, args);
+  };
+  console.error = watching;
+  process.on('uncaughtExceptionMonitor', () => (crashed = true));
+  process.on('exit', safely((code) => {
+    if (!started && crashed && (code || process.exitCode)) open('mocha')({ titles: ['loading the tests'], verdict: 'unable' });
+  }));
+}
+
+function follow(runner) {
+  if (running) return; // a test has made a runner of its own
+  started = true;
+  write = write || open('mocha');
+  if (!write) return;
+  running = true;
+  const tell = (verdict) => safely((test, error) => {
+    const file = test.file || (test.parent && test.parent.file) || undefined;
+    const titles = test.titlePath ? test.titlePath() : [test.fullTitle()];
+    const own = verdict !== 'failed' || test.type === 'test' || (!test.type && !/^"(before|after) \w+" hook/.test(test.title));
+    write({ file, titles, verdict: own ? verdict : 'unable', error });
+  });
+  runner.on('pass', tell('passed')).on('pending', tell('skipped')).on('fail', tell('failed'));
+  runner.on('end', () => (running = false));
+}
+
+module.exports = (runner) => (runner ? follow(runner) : watchLoading());
