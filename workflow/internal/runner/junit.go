@@ -1,82 +1,16 @@
 package runner
 
 import (
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"io"
-	"io/fs"
-	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
-	"mvdan.cc/sh/v3/syntax"
 )
 
-// reports finds the JUnit files that a run writes, and leaves out those of earlier runs.
-type reports struct {
-	dir          string
-	globs, named []string
-	before       map[string]fs.FileInfo
-}
-
-// watchReports notes the files that match globs, and the XML files that the command itself names.
-func watchReports(dir string, globs []string, script *syntax.File) reports {
-	r := reports{dir: dir, globs: globs}
-	for node := range syntax.Preorder(script) {
-		if word, ok := node.(*syntax.Word); ok {
-			if text := literal(word); strings.HasSuffix(text, ".xml") && strings.Contains(text, "=") {
-				r.named = append(r.named, text[strings.LastIndexByte(text, '=')+1:])
-			}
-		}
-	}
-	r.before = r.list()
-	return r
-}
-
-func (r reports) list() map[string]fs.FileInfo {
-	names := slices.Clone(r.named)
-	for _, glob := range r.globs {
-		// The patterns were validated with the config. A folder means the reports in it.
-		glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/")
-		if !strings.HasSuffix(glob, ".xml") {
-			glob += "{,/**/*.xml}"
-		}
-		found, _ := doublestar.Glob(os.DirFS(filepath.Clean(r.dir)), glob, doublestar.WithNoFollow())
-		names = append(names, found...)
-	}
-	files := map[string]fs.FileInfo{}
-	for _, name := range names {
-		if !filepath.IsAbs(name) {
-			name = filepath.Join(r.dir, name)
-		}
-		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
-			files[name] = info
-		}
-	}
-	return files
-}
-
-func (r reports) read() tally {
-	var total tally
-	now := r.list()
-	for _, name := range slices.Sorted(maps.Keys(now)) {
-		if old := r.before[name]; old != nil && old.ModTime().Equal(now[name].ModTime()) && old.Size() == now[name].Size() {
-			continue
-		}
-		t, err := readJUnit(name)
-		if err != nil {
-			t.verdict = NoTests
-			t.notes = append(t.notes, "cannot read the report "+filepath.Base(name)+": "+err.Error())
-		}
-		total.add(t)
-	}
-	return total
-}
-
-// readJUnit counts the test cases, and does not trust the totals in the attributes. It ignores other XML.
+// readJUnit names the test cases, and does not trust the totals in the attributes. It ignores other XML.
 func readJUnit(name string) (t tally, err error) {
 	file, err := os.Open(name)
 	if err != nil {
@@ -86,6 +20,7 @@ func readJUnit(name string) (t tally, err error) {
 	decoder := xml.NewDecoder(file)
 	// Only names could be misread, and they are made valid UTF-8 later.
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	suite := ""
 	for {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) || err != nil && len(t.formats) == 0 {
@@ -97,6 +32,9 @@ func readJUnit(name string) (t tally, err error) {
 		case !ok:
 		case start.Name.Local == "testsuites" || start.Name.Local == "testsuite":
 			t.recognise("JUnit XML")
+			if i := slices.IndexFunc(start.Attr, func(a xml.Attr) bool { return a.Name.Local == "name" }); i >= 0 {
+				suite = start.Attr[i].Value
+			}
 		case len(t.formats) == 0:
 			return t, nil
 		case start.Name.Local == "testcase":
@@ -104,29 +42,80 @@ func readJUnit(name string) (t tally, err error) {
 			if err := decoder.DecodeElement(&c, &start); err != nil {
 				return t, err
 			}
-			c.count(&t)
+			t.record(c.fullName(suite), c.verdict())
 		}
 	}
 }
 
+// testCase leaves out flakyFailure, rerunFailure and their kin: they are earlier tries, and the last one decides.
 type testCase struct {
-	Status  string    `xml:"status,attr"`
-	Failure *struct{} `xml:"failure"`
-	Skipped *struct{} `xml:"skipped"`
-	Error   *struct {
-		Message string `xml:"message,attr"`
-	} `xml:"error"`
+	Name      string    `xml:"name,attr"`
+	Classname string    `xml:"classname,attr"`
+	Status    string    `xml:"status,attr"`
+	Failure   []problem `xml:"failure"`
+	Error     []problem `xml:"error"`
+	Warning   *problem  `xml:"warning"`
+	Skipped   *struct{} `xml:"skipped"`
 }
 
-func (c testCase) count(t *tally) {
-	switch {
-	case c.Error != nil && c.Error.Message == "collection failure":
-		t.verdict = BuildFailed
-	case c.Failure != nil || c.Error != nil:
-		t.failed++
-	case c.Skipped != nil || c.Status == "notrun" || c.Status == "disabled":
-		t.skipped++
-	default:
-		t.passed++
+type problem struct {
+	Type    string `xml:"type,attr"`
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+func (c testCase) fullName(suite string) string {
+	group, name := cmp.Or(c.Classname, suite), withoutHashes(strings.TrimSuffix(c.Name, "()"))
+	if name == group || strings.HasPrefix(name, group+".") {
+		return name
 	}
+	return joined(" ", group, name)
+}
+
+// withoutHashes drops the "@1b6d3586" that Java prints for a parameter with no toString.
+func withoutHashes(name string) string {
+	parts := strings.Split(name, "@")
+	for i := 1; i < len(parts); i++ {
+		rest := strings.TrimLeft(parts[i], "0123456789abcdef")
+		if digits := len(parts[i]) - len(rest); digits >= 5 && digits <= 8 && (rest == "" || hasPrefix(rest, ",", "]", ")", " ")) {
+			parts[i] = rest
+		}
+	}
+	return strings.Join(parts, "@")
+}
+
+func (c testCase) verdict() Verdict {
+	problems := slices.Concat(c.Failure, c.Error)
+	// PHPUnit 9 files a risky test under errors, and passes it.
+	problems = slices.DeleteFunc(problems, func(p problem) bool { return isRisky(p.Type) })
+	switch {
+	case len(problems) > 0 && c.unable(problems[0]):
+		return Unable
+	case len(problems) > 0:
+		return Failed
+	case c.Skipped != nil, slices.Contains([]string{"notrun", "disabled", "skipped"}, c.Status):
+		return Skipped
+	case c.Warning != nil && !strings.Contains(c.Warning.Text, "deprecated"): // PHPUnit 9 stopped the test, and exits with 0
+		return Skipped
+	}
+	return Passed
+}
+
+func (c testCase) unable(p problem) bool {
+	// Runners make up such a test for a class that could not be set up.
+	if slices.Contains([]string{"", "initializationError", "classMethod", "executionError"}, c.Name) ||
+		len(c.Error) > 0 && c.Name == c.Classname {
+		return true
+	}
+	if hasPrefix(p.Message, "collection failure", "failed on setup", "failed on teardown", "ImportError", "ModuleNotFoundError", "Cannot find module") {
+		return true
+	}
+	if strings.Contains(p.Text, ".php:") || hasPrefix(p.Type, `PHPUnit\`) {
+		return phpUnable(p.Text)
+	}
+	text := p.Text
+	if !strings.HasPrefix(text, p.Type) {
+		text = p.Type + ": " + p.Message + "\n" + text
+	}
+	return stackOf(text, c.Classname).unable(c.Name)
 }

@@ -8,9 +8,9 @@ import (
 )
 
 // otherProbes and otherReaders are for the JVM, .NET, Ruby, PHP, Perl and the shell.
-var otherProbes = []probe{probeRuby}
+var otherProbes = []probe{probeRuby, probePHPUnit, probeProve, probeBats, probeMaven, probeGradle, probeDotnet}
 
-func otherReaders() []reader { return []reader{&rubyReader{}} }
+func otherReaders() []reader { return []reader{&rubyReader{}, &phpReader{}} }
 
 // counts are the numbers of a summary line, by their labels in the singular and in lower case.
 type counts map[string]int
@@ -52,3 +52,10 @@ func resolved(dir string) string {
 	}
 	return dir
 }
+
+// listener is a reader whose probe gives the account.
+type listener func(line, text string)
+
+func (l listener) read(line, text string) { l(line, text) }
+
+func (listener) finish() tally { return tally{} }

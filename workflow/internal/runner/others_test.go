@@ -70,3 +70,18 @@ func TestMinitestAndTestUnitNames(t *testing.T) {
 	}
 	playStory(t, "minitest", "rake")
 }
+
+func TestPHPUnitNames(t *testing.T) {
+	t.Parallel()
+	playStory(t, "phpunit", "phpunit")
+}
+
+func TestProveNames(t *testing.T) {
+	t.Parallel()
+	playStory(t, "prove", "prove")
+}
+
+func TestBatsNames(t *testing.T) {
+	t.Parallel()
+	playStory(t, "bats", "bats")
+}

@@ -24,6 +24,9 @@ type scene struct {
 	script        *syntax.File
 	// env is what the command gets beyond this process's environment.
 	env []string
+	// preamble is shell text to run ahead of the command, and readers are those that need to know the scene.
+	preamble string
+	readers  []reader
 }
 
 func (s *scene) getenv(name string) string { return lookup(append(os.Environ(), s.env...), name) }

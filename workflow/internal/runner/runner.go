@@ -85,6 +85,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	argv[len(argv)-2], out.readers = at.preamble+argv[len(argv)-2], append(out.readers, at.readers...)
 	exit, err := proc.Run(ctx, proc.Command{
 		Argv: argv, Dir: job.Dir, Timeout: job.Timeout, Stdout: out, Stderr: out, Env: at.env,
 	})

@@ -83,8 +83,10 @@ func (t *tally) addReports(reports tally) {
 	switch {
 	case t.passed+t.failed+t.skipped+t.unable == 0 && t.verdict == "", reports.verdict != "":
 		t.add(reports)
-	case t.failed == 0 && t.verdict == "" && reports.failed > 0:
-		t.add(tally{formats: reports.formats, failed: reports.failed})
+	case len(t.tests) == 0 && t.verdict == "" && reports.named() && t.passed == reports.passed && t.failed == reports.failed+reports.unable:
+		t.tests, t.failed, t.unable, t.skipped = reports.tests, reports.failed, reports.unable, reports.skipped
+	case t.failed+t.unable == 0 && t.verdict == "" && reports.failed+reports.unable > 0:
+		t.add(tally{formats: reports.formats, failed: reports.failed, unable: reports.unable})
 	}
 }
 
