@@ -21,15 +21,33 @@ type absence struct {
 	frame, raised string
 }
 
-// apply takes the failures out of t if none of them says anything about behaviour.
+// apply takes the failures out of t if none of them says anything about behaviour. It is a guess
+// about the whole run, so a test that has a verdict of its own overrules it.
 func (a *absence) apply(t *tally) {
-	if a.settle(); a.absent == 0 || a.other > 0 {
+	judged := slices.ContainsFunc(t.tests, func(test Test) bool { return test.Verdict == Failed })
+	if judged || !a.only() {
 		return
 	}
 	if t.cause = BuildFailed; t.failed > 0 {
 		t.failed, t.failedTests, t.verdict = 0, nil, BuildFailed
 		t.notes = append(t.notes, "the tests stopped at a name that does not exist, which counts as a failure to compile")
 	}
+}
+
+// only reports whether there were errors, and each was a missing name.
+func (a *absence) only() bool {
+	a.settle()
+	return a.absent > 0 && a.other == 0
+}
+
+// lacks reports whether a line of a failed test tells of a program, or a file of the checkout, that is not there.
+// A file elsewhere is no fixture: the code under test may have had to write it.
+func (a *absence) lacks(text string) bool {
+	if !containsAny(text, "o such file or directory", "he system cannot find the ") {
+		return containsAny(text, "executable file not found in ", ": command not found", "error while loading shared libraries")
+	}
+	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\"'`(=", r) })
+	return a.root != "" && strings.Contains(text, a.root) || !slices.ContainsFunc(words, filepath.IsAbs)
 }
 
 func (a *absence) count(absent bool) {
@@ -127,7 +145,8 @@ func (a *absence) readPlace(line string) bool {
 func (a *absence) settle() {
 	if a.raised != "" {
 		patched := hasPrefix(a.raised, "AttributeError: ") && strings.Contains(a.raised, " does not have the attribute ")
-		a.count(patched || isImportError(a.raised) || namesAbsent(a.raised) && a.isTest(a.frame))
+		a.count(patched || isImportError(a.raised) || hasPrefix(a.raised, "FileNotFoundError: ") && a.lacks(a.raised) ||
+			namesAbsent(a.raised) && a.isTest(a.frame))
 	}
 	a.frame, a.raised = "", ""
 }
@@ -164,4 +183,11 @@ func (a *absence) isTest(file string) bool {
 
 func containsAny(s string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}
+
+// onlyImportsFailed turns failures into a failed build when each of them is an import that went wrong.
+func (t *tally) onlyImportsFailed(imports int) {
+	if t.failed > 0 && imports >= t.failed {
+		t.failed, t.failedTests, t.verdict = 0, nil, BuildFailed
+	}
 }

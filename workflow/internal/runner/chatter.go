@@ -13,7 +13,7 @@ const (
 	maxLogged = 8 << 20
 )
 
-// chatter drops what verboseGo adds and nobody asked for, which would bury a failure: the lines that
+// chatter drops what goProbe adds and nobody asked for, which would bury a failure: the lines that
 // announce a test, and what a test logs if it goes on to pass.
 type chatter struct {
 	asked  bool

@@ -1,31 +1,13 @@
 package runner
 
 import (
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 )
-
-// verboseGo returns a GOFLAGS setting that makes go test name each test: without it, a skipped test
-// prints just "ok". It is -test.v and not -v, which go build and go vet would take as well.
-func verboseGo(environ []string) string {
-	flags := lookup(environ, "GOFLAGS")
-	if flags == "" {
-		// The variable would hide what `go env -w` has saved.
-		file := lookup(environ, "GOENV")
-		if dir, err := os.UserConfigDir(); file == "" && err == nil {
-			file = filepath.Join(dir, "go", "env")
-		}
-		saved, _ := os.ReadFile(file) // most people have none
-		flags = lookup(strings.Split(string(saved), "\n"), "GOFLAGS")
-	}
-	return "GOFLAGS=" + strings.TrimSpace(flags+" -test.v=true")
-}
 
 func lookup(pairs []string, name string) string {
 	for _, pair := range slices.Backward(pairs) {
@@ -58,7 +40,7 @@ func planGo(script *syntax.File) goPlan {
 		case *syntax.Redirect:
 			filtered = filtered || n.Op != syntax.DplOut
 		case *syntax.Assign:
-			filtered = filtered || n.Name != nil && n.Name.Value == "GOFLAGS"
+			filtered = filtered || n.Name != nil && (n.Name.Value == "GOFLAGS" || n.Name.Value == "GOENV")
 		case *syntax.CallExpr:
 			if args := words(n); len(args) > 1 && path.Base(args[0]) == "go" && args[1] == "test" {
 				plan.call(args[2:])

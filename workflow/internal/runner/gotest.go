@@ -1,41 +1,39 @@
 package runner
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
 )
 
-// maxOpen bounds the tests and packages that are remembered while they run.
+// maxOpen bounds the packages and logs that are remembered while they run.
 const maxOpen = 50000
 
-// goReader reads go test: plain, -v and -json. It counts leaves, so a test whose subtests were all
-// skipped is no pass.
+// goReader reads go test: plain, -v and -json, and gotestsum's last line.
 type goReader struct {
 	total tally
 	plan  goPlan
+	lacks func(string) bool
 	// open holds the packages that have not ended, by name under -json and as "" otherwise.
 	open      map[string]*goPackage
 	inPackage bool
 	// silent counts the packages that said "ok" and named no test.
 	silent int
+	// summed is what gotestsum counted, in so many runs.
+	summed tally
+	sums   int
 }
 
-type goPackage struct {
-	tally
-	parents map[string]bool
-	// root is the top-level test whose subtests may follow.
-	root    string
-	noTests bool
+func newGoReader(plan goPlan, lacks func(string) bool) *goReader {
+	return &goReader{plan: plan, lacks: lacks, open: map[string]*goPackage{}}
 }
 
-func newGoReader(plan goPlan) *goReader { return &goReader{plan: plan, open: map[string]*goPackage{}} }
+func (g *goReader) inTests() bool { return g.inPackage }
 
 func (g *goReader) pkg(name string) *goPackage {
 	p := g.open[name]
 	if p == nil {
-		if p = (&goPackage{parents: map[string]bool{}}); len(g.open) < maxOpen {
+		if p = (&goPackage{byName: map[string]*goTest{}}); len(g.open) < maxOpen {
 			g.open[name] = p
 		}
 	}
@@ -43,15 +41,22 @@ func (g *goReader) pkg(name string) *goPackage {
 }
 
 func (g *goReader) read(line, text string) {
-	if !hasPrefix(line, `{"Time":`, `{"Action":`) {
+	if g.inPackage || !hasPrefix(line, `{"Time":`, `{"Action":`) {
 		g.readText("", line, text)
 		return
 	}
 	var event struct{ Action, Package, Output string }
-	if json.Unmarshal([]byte(line), &event) == nil && event.Action == "output" && event.Package != "" {
-		line = strings.TrimSuffix(event.Output, "\n")
-		g.readText(event.Package, line, strings.TrimLeft(line, " "))
+	if json.Unmarshal([]byte(line), &event) != nil || event.Action != "output" || event.Package == "" {
+		return
 	}
+	// A long line, or a benchmark's, comes in pieces.
+	p := g.pkg(event.Package)
+	line, whole := strings.CutSuffix(p.piece+event.Output, "\n")
+	if p.piece = ""; !whole && len(line) < maxLine {
+		p.piece = line
+		return
+	}
+	g.readText(event.Package, line, strings.TrimLeft(line, " "))
 }
 
 func (g *goReader) readText(name, line, text string) {
@@ -60,98 +65,98 @@ func (g *goReader) readText(name, line, text string) {
 		g.inPackage = name == ""
 		g.pkg(name).start(line[len("=== RUN   "):])
 	case hasPrefix(text, "--- PASS: ", "--- FAIL: ", "--- SKIP: "):
-		g.result(g.pkg(name), text, len(line) > len(text))
+		g.pkg(name).result(text, len(line) > len(text))
 	case hasPrefix(line, "ok  \t", "FAIL\t", "?   \t"):
 		g.end(name, line)
 	case hasPrefix(line, "Benchmark") && strings.Contains(line, " ns/op"):
-		g.pkg(name).passed++
+		g.pkg(name).benchmark(line)
 	case line == "testing: warning: no tests to run":
 		g.pkg(name).noTests = true
-	case hasPrefix(line, "panic: test timed out after "):
-		g.pkg(name).verdict = TimedOut
-	case hasPrefix(line, "signal: ", "*** Test killed"):
-		g.pkg(name).cause = Killed
-	case line == "no packages to test":
-		g.total.recognise("go test")
-	default:
-		// A test that prints without a newline has its result glued to its own output.
-		if i := strings.Index(line, "--- "); g.inPackage && i > 0 && line[0] != ' ' && hasPrefix(line[i:], "--- PASS: ", "--- FAIL: ", "--- SKIP: ") {
-			g.result(g.pkg(name), line[i:], false)
-		}
+	case line == "no packages to test", hasPrefix(line, "\t") && strings.Contains(line, "\t\tcoverage: "):
+		g.total.recognise(goFormat)
+	case hasPrefix(line, "DONE ") && !g.inPackage:
+		g.readSum(line)
+	case g.open[name] != nil:
+		p := g.open[name]
+		p.print(line, g.lacks(line))
+		// A test binary that is run by hand prints nothing after this, and another runner may follow.
+		g.inPackage = g.inPackage && (!p.closed || p.running() != nil)
 	}
 }
 
-func (p *goPackage) start(test string) {
-	if i := strings.LastIndexByte(test, '/'); i > 0 && len(p.parents) < maxOpen && len(test) < 512 {
-		for ; i > 0 && !p.parents[test[:i]]; i = strings.LastIndexByte(test[:i], '/') {
-			p.parents[strings.Clone(test[:i])] = true
-		}
+// readSum takes "DONE 3 tests, 1 skipped, 1 failure in 0.1s".
+func (g *goReader) readSum(line string) {
+	if !strings.Contains(line, " test") || !strings.Contains(line, " in ") || !strings.HasSuffix(line, "s") {
+		return
 	}
-}
-
-func (g *goReader) result(p *goPackage, text string, indented bool) {
-	test, rest, _ := strings.Cut(text[len("--- PASS: "):], " (")
-	root, _, sub := strings.Cut(test, "/")
-	if !strings.HasSuffix(rest, "s)") || indented && (!sub || root != p.root) {
-		return // something that a test logged
+	var sum tally
+	counts := strings.NewReplacer(" tests", " passed", " test", " passed", " failures", " failed", " failure", " failed", " error", " built")
+	if !sum.addCounts(counts.Replace(line)) {
+		return
 	}
-	p.root = root
-	p.recognise("go test")
-	switch status := text[4:8]; {
-	case status == "FAIL":
-		p.fail(test)
-	case p.parents[test]:
-	case status == "SKIP":
-		p.skipped++
-	default:
-		p.passed++
-		g.plan.wanted = slices.DeleteFunc(g.plan.wanted, func(want string) bool { return strings.Contains("^"+root+"$", want) })
+	sum.recognise(goFormat)
+	sum.passed = max(sum.passed-sum.failed-sum.skipped, 0)
+	if strings.Contains(line, " error") {
+		sum.cause = BuildFailed
 	}
-}
-
-// fail counts a test unless a subtest already stands for it. Either may be printed first.
-func (p *goPackage) fail(test string) {
-	for i, known := range p.failedTests {
-		if strings.HasPrefix(known, test+"/") {
-			return
-		}
-		if strings.HasPrefix(test, known+"/") {
-			p.failedTests[i] = strings.Clone(test)
-			return
-		}
+	if strings.Contains(line, " runs, ") { // --rerun-fails counts the tries that it forgives
+		g.summed, g.sums, sum.failed = tally{}, 0, 0
 	}
-	p.failed++
-	p.failedTests = addName(p.failedTests, test)
+	g.summed.add(sum)
+	g.sums++
 }
 
 // end takes a package's last line, which overrules anything that its tests printed.
 func (g *goReader) end(name, line string) {
 	p := g.pkg(name)
+	if p.dropNested() {
+		return
+	}
 	delete(g.open, name)
 	g.inPackage = false
-	g.total.recognise("go test")
-	switch {
-	case p.noTests && line[0] != 'F', strings.Contains(line, "[no tests to run]"), line[0] == '?':
-	case strings.HasSuffix(line, "[build failed]"), strings.HasSuffix(line, "[setup failed]"):
-		g.total.verdict = BuildFailed
-	case line[0] == 'F':
-		p.verdict, p.cause = cmp.Or(p.verdict, p.cause, Fail), ""
-		g.total.add(p.tally)
-	case p.passed+p.skipped == 0:
+	g.total.recognise(goFormat)
+	_, path, _ := strings.Cut(line, "\t")
+	path, _, _ = strings.Cut(strings.ReplaceAll(path, "\t", " "), " ")
+	switch failed := line[0] == 'F'; {
+	case p.noTests && !failed && len(p.tests) == 0, strings.Contains(line, "[no tests to run]"), line[0] == '?':
+	case strings.Contains(line, "\t(cached)"):
+		g.total.missing = true
+		g.total.notes = append(g.total.notes, path+" did not run: its result is from Go's cache")
+	case failed && len(p.tests) == 0: // it did not compile, or stopped before its first test
+		g.total.record(path, Unable)
+		g.total.add(tally{cause: p.stopped})
+	case len(p.tests) == 0:
 		g.silent++
 	default:
-		g.total.add(tally{passed: p.passed, skipped: p.skipped})
+		g.take(p, path+".", failed)
 	}
 }
 
+func (g *goReader) take(p *goPackage, prefix string, failed bool) {
+	t := p.sum(prefix, failed)
+	for _, test := range t.tests {
+		if root, _, _ := strings.Cut(test.Name[len(prefix):], "/"); test.Verdict == Passed {
+			g.plan.wanted = slices.DeleteFunc(g.plan.wanted, func(want string) bool { return strings.Contains("^"+root+"$", want) })
+		}
+	}
+	g.total.add(t)
+}
+
 func (g *goReader) finish() tally {
-	for _, p := range g.open {
-		g.total.add(p.tally)
+	for name, p := range g.open {
+		if slices.ContainsFunc(p.tests, func(test *goTest) bool { return test.verdict != "" }) {
+			g.take(p, strings.TrimPrefix(name+".", "."), p.failures() || !p.closed && p.running() != nil)
+		}
 	}
 	t := g.total
+	if g.sums > 0 && (t.count() == 0 || g.summed.failed == 0 && t.failed > 0 && g.summed.cause == "") {
+		t = g.summed
+	}
+	// Each run of gotestsum overwrites the events of the last.
+	t.partial = t.partial || g.sums > 1
 	// A direct run is verbose, so a package that named no test ran none: -list, -count=0, an early exit.
-	t.uncounted = g.silent > 0 && !g.plan.direct && t.skipped == 0
-	if len(g.plan.wanted) > 0 && t.failed == 0 && t.verdict == "" && len(t.formats) > 0 {
+	t.uncounted = g.silent > 0 && !g.plan.direct && t.count() == t.failed+t.unable
+	if len(g.plan.wanted) > 0 && t.failed+t.unable == 0 && t.verdict == "" && len(t.formats) > 0 {
 		t.missing = true
 		t.notes = append(t.notes, "no test that matches "+strings.Join(g.plan.wanted, " or ")+" ran to a pass")
 	}

@@ -1,15 +1,21 @@
 package runner
 
-import "os"
+const (
+	goFormat       = "go test"
+	pytestFormat   = "pytest"
+	unittestFormat = "unittest"
+	cargoFormat    = "cargo test"
+	nextestFormat  = "cargo nextest"
+	ctestFormat    = "ctest"
+)
 
-// nativeProbes and nativeReaders are for Go, Python, Rust and C, and for the tools around any runner.
-var nativeProbes = []probe{goProbe}
+// nativeProbes, nativeHosts and nativeReaders are for Go, Python, Rust and C, and for the tools around any runner.
+var nativeProbes = []probe{goProbe, gotestsumProbe, pythonProbe}
 
-func nativeReaders() []reader {
-	return []reader{&pytestReader{}, &unittestReader{}, &cargoReader{}, &toolReader{}}
+func nativeHosts(plan goPlan, lacks func(string) bool) []host {
+	return []host{newGoReader(plan, lacks)}
 }
 
-func goProbe(s *scene) (func() tally, error) {
-	s.env = append(s.env, verboseGo(append(os.Environ(), s.env...)))
-	return nil, nil
+func nativeReaders(a *absence) []reader {
+	return []reader{&pytestReader{errors: pythonErrors{run: a}}, &unittestReader{errors: pythonErrors{run: a}}, &cargoReader{}, &toolReader{}}
 }

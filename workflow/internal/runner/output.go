@@ -21,12 +21,19 @@ type reader interface {
 // A reconciler is a reader that has to square what it read with the runners' own accounts, before it finishes.
 type reconciler interface{ reconcile(told *tally) }
 
+// host is a reader whose runner mixes what its tests print with its own lines.
+type host interface {
+	reader
+	// inTests reports whether the last line may have been a test's.
+	inTests() bool
+}
+
 // output takes a command's stdout and stderr, and hands them to the readers, the capture and the
 // live stream. Its memory does not grow with the output.
 type output struct {
 	stream  io.Writer
 	kept    capture
-	golang  *goReader
+	hosts   []host
 	readers []reader
 	absence absence
 	chatter chatter
@@ -36,10 +43,10 @@ type output struct {
 }
 
 func newOutput(stream io.Writer, plan goPlan) *output {
-	return &output{
-		stream: stream, golang: newGoReader(plan), chatter: chatter{asked: plan.verbose}, held: true,
-		readers: slices.Concat(nativeReaders(), scriptReaders(), otherReaders()),
-	}
+	o := &output{stream: stream, chatter: chatter{asked: plan.verbose}, held: true}
+	o.hosts = nativeHosts(plan, o.absence.lacks)
+	o.readers = slices.Concat(nativeReaders(&o.absence), scriptReaders(), otherReaders())
+	return o
 }
 
 func (o *output) Write(p []byte) (int, error) {
@@ -125,9 +132,15 @@ func (o *output) read(line string) {
 		line = redact.Plain(line)
 	}
 	text := strings.TrimLeft(line, " ")
-	// What a Go test prints is its own business, even if it is another runner's summary.
-	if o.golang.read(line, text); o.golang.inPackage {
-		return
+	// What a test prints is its own business, even if it is another runner's summary.
+	for _, h := range o.hosts {
+		if h.inTests() {
+			h.read(line, text)
+			return
+		}
+	}
+	for _, h := range o.hosts {
+		h.read(line, text)
 	}
 	for _, r := range o.readers {
 		r.read(line, text)
@@ -141,23 +154,20 @@ func (o *output) finish(probed ...tally) tally {
 		o.endPartial(nil)
 	}
 	o.show(o.chatter.releaseAll())
-	var seen tally
-	for _, t := range probed {
-		seen.add(t)
+	probed = byRunner(probed)
+	var printed []tally
+	for _, h := range o.hosts {
+		printed = append(printed, h.finish())
 	}
 	for _, r := range o.readers {
 		if r, ok := r.(reconciler); ok {
-			r.reconcile(&seen)
+			for i := range probed {
+				r.reconcile(&probed[i])
+			}
 		}
+		printed = append(printed, r.finish())
 	}
-	told := seen
-	for _, r := range append([]reader{o.golang}, o.readers...) {
-		t := r.finish()
-		if slices.ContainsFunc(t.formats, func(format string) bool { return slices.Contains(told.formats, format) }) {
-			t = t.beyond(told)
-		}
-		seen.add(t)
-	}
+	seen := merge(printed, probed)
 	o.absence.apply(&seen)
 	if seen.passed > 0 && seen.verdict == NotFound {
 		seen.verdict = "" // an optional tool was missing, and the tests ran without it

@@ -3,9 +3,11 @@ package runner
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -27,6 +29,41 @@ type scene struct {
 	// preamble is shell text to run ahead of the command, and readers are those that need to know the scene.
 	preamble string
 	readers  []reader
+	// kept holds, by variable, shell text that is added to a value which the command itself assigns.
+	kept map[string]string
+}
+
+// rewrite returns the command with what the probes keep in its assignments: `PYTHONPATH=src pytest` would lose them.
+func (s *scene) rewrite(command string) string {
+	command = unixLines(command)
+	added := map[uint]string{}
+	for node := range syntax.Preorder(s.script) {
+		switch n := node.(type) {
+		case *syntax.Assign:
+			if n.Name != nil && n.Value != nil {
+				added[n.Value.End().Offset()] = s.kept[n.Name.Value]
+			}
+		case *syntax.CallExpr:
+			for i, arg := range words(n) {
+				name, value, _ := strings.Cut(arg, "=")
+				if value != "" && literal(n.Args[0]) == "env" {
+					added[n.Args[i].End().Offset()] = s.kept[name]
+				}
+			}
+		}
+	}
+	for _, end := range slices.Backward(slices.Sorted(maps.Keys(added))) {
+		command = command[:end] + added[end] + command[end:]
+	}
+	return command
+}
+
+// keep has suffix added to any value that the command gives to the variable.
+func (s *scene) keep(name, suffix string) {
+	if s.kept == nil {
+		s.kept = map[string]string{}
+	}
+	s.kept[name] = "'" + strings.ReplaceAll(suffix, "'", `'\''`) + "'"
 }
 
 func (s *scene) getenv(name string) string { return lookup(append(os.Environ(), s.env...), name) }
@@ -60,7 +97,8 @@ func (s *scene) prepare() (read func() []tally, err error) {
 	}, err
 }
 
-// journalLine is one test's verdict. With no name, it only says that the runner has started.
+// journalLine is one test's verdict. With no name it says that the runner has started or, if it has
+// a verdict, that the runner broke off.
 type journalLine struct {
 	Runner, Name string
 	Verdict      Verdict
@@ -73,11 +111,12 @@ func readJournal(dir string) (all []tally) {
 		if err != nil {
 			continue
 		}
-		var t tally
+		t := tally{journalled: true}
 		for lines, line := json.NewDecoder(f), (journalLine{}); lines.Decode(&line) == nil; line = (journalLine{}) {
 			if t.recognise(line.Runner); line.Name != "" && slices.Contains(gravity, line.Verdict) {
 				t.record(line.Name, line.Verdict)
 			}
+			t.partial = t.partial || line.Name == "" && line.Verdict != ""
 		}
 		_ = f.Close()
 		all = append(all, t)

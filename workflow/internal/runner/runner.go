@@ -54,7 +54,8 @@ type Result struct {
 	// Output is redacted plain text: all of it, or its head and tail within about 64 KB.
 	Output string
 	// Format names the test runners that were recognised. Without one, the exit code decides.
-	Format                  string
+	Format string
+	// Failed counts the Unable tests too. The Outcome is Fail only if one failed by its own verdict.
 	Passed, Failed, Skipped int
 	// Tests are those that the runners named. Named is set if that is all that ran, and all that failed.
 	Tests Tests
@@ -63,10 +64,6 @@ type Result struct {
 
 // Run runs the job in a shell. It returns an error only when no shell can be started.
 func Run(ctx context.Context, job Job) (Result, error) {
-	argv, err := Shell(job.Command)
-	if err != nil {
-		return Result{}, err
-	}
 	if strings.TrimSpace(job.Command) == "" {
 		return Result{Outcome: NotFound, ExitCode: 127, Output: note("the command is empty")}, nil
 	}
@@ -82,6 +79,10 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	defer os.RemoveAll(scratch)
 	at := &scene{root: job.Dir, scratch: scratch, script: script, env: slices.Clone(job.Env)}
 	probed, err := at.prepare()
+	if err != nil {
+		return Result{}, err
+	}
+	argv, err := Shell(at.rewrite(job.Command))
 	if err != nil {
 		return Result{}, err
 	}
@@ -104,7 +105,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 		Outcome: seen.outcome(exit), ExitCode: exit.Code, Duration: exit.Duration,
 		Output: out.kept.text(job.Redactor, seen.notes),
 		Format: strings.Join(seen.formats, ", "),
-		Passed: seen.passed, Failed: seen.failed, Skipped: seen.skipped,
-		Tests: index(seen.tests, job.Dir, job.Redactor), Named: seen.named(),
+		Passed: seen.passed, Failed: seen.failed + seen.unable, Skipped: seen.skipped,
+		Tests: index(append(seen.tests, seen.groups...), job.Dir, job.Redactor), Named: seen.named() && seen.explains(exit),
 	}, nil
 }

@@ -20,6 +20,12 @@ type tally struct {
 	// tests are those of the counted tests that have names, and unable counts the ones among them that are Unable.
 	tests  []Test
 	unable int
+	// groups have a name and a verdict too, but their subtests are counted in their place.
+	groups []Test
+	// journalled means that a plug-in wrote this.
+	journalled bool
+	// partial means that something ran or failed which has no name.
+	partial bool
 	// uncounted means that tests passed, but the output does not say how many.
 	uncounted bool
 	// missing means that a test which the command names did not pass.
@@ -57,14 +63,26 @@ func (t *tally) record(name string, verdict Verdict) {
 // beyond keeps, of what a runner printed, only a failure that its own account lacks.
 func (t tally) beyond(told tally) tally {
 	if told.failed+told.unable > 0 {
-		return tally{notes: t.notes}
+		return tally{partial: t.partial, notes: t.notes}
 	}
-	return tally{failed: t.failed, verdict: t.verdict, cause: t.cause, notes: t.notes}
+	return tally{failed: t.failed, unable: t.unable, verdict: t.verdict, cause: t.cause, partial: t.partial, notes: t.notes}
 }
 
 // named reports whether each test that was counted has its name, and nothing failed but they.
 func (t *tally) named() bool {
-	return len(t.tests) > 0 && len(t.tests) == t.passed+t.failed+t.skipped+t.unable && t.verdict == "" && !t.uncounted
+	return len(t.tests) > 0 && len(t.tests) == t.count() && t.verdict == "" && !t.uncounted && !t.partial
+}
+
+func (t *tally) count() int { return t.passed + t.failed + t.skipped + t.unable }
+
+// explains reports whether the tests' verdicts account for the way that the command ended.
+func (t *tally) explains(exit proc.Exit) bool {
+	// Mocha and others exit with the number of failures, which may look like any other code.
+	failures := t.failed + t.unable
+	if exit.Interrupted || exit.TimedOut || exit.Signal != "" || exit.Code != failures && byExitCode(exit.Code) != "" {
+		return false
+	}
+	return exit.Code == 0 || failures > 0
 }
 
 func (t *tally) add(other tally) {
@@ -73,6 +91,7 @@ func (t *tally) add(other tally) {
 	}
 	t.passed, t.failed, t.skipped = t.passed+other.passed, t.failed+other.failed, t.skipped+other.skipped
 	t.tests, t.unable = append(t.tests, other.tests...), t.unable+other.unable
+	t.groups, t.partial = append(t.groups, other.groups...), t.partial || other.partial
 	t.uncounted, t.missing = t.uncounted || other.uncounted, t.missing || other.missing
 	t.verdict, t.cause = cmp.Or(t.verdict, other.verdict), cmp.Or(t.cause, other.cause)
 	t.notes = append(t.notes, other.notes...)
@@ -126,14 +145,12 @@ func (t *tally) outcome(exit proc.Exit) Outcome {
 		return Fail
 	case t.verdict != "":
 		return t.verdict
+	case t.unable > 0 && (t.cause == TimedOut || t.cause == Killed):
+		return t.cause
 	case t.unable > 0:
 		return BuildFailed
-	case exit.Code == 126 || exit.Code == 127:
-		return NotFound
-	case exit.Code == 124: // timeout(1)
-		return TimedOut
-	case exit.Code > 128 && exit.Code < 160: // the shell's report of a signal
-		return Killed
+	case byExitCode(exit.Code) != "":
+		return byExitCode(exit.Code)
 	case exit.Code != 0 && t.cause != "":
 		return t.cause
 	case t.missing, len(t.formats) > 0 && t.passed == 0 && !t.uncounted:
@@ -142,6 +159,19 @@ func (t *tally) outcome(exit proc.Exit) Outcome {
 		return Fail
 	}
 	return Pass
+}
+
+// byExitCode gives the outcome of a code that comes from the shell or timeout(1), and not from a test.
+func byExitCode(code int) Outcome {
+	switch {
+	case code == 126 || code == 127:
+		return NotFound
+	case code == 124:
+		return TimedOut
+	case code > 128 && code < 160:
+		return Killed
+	}
+	return ""
 }
 
 // addName copies name, which would otherwise keep a whole chunk of output alive.

@@ -24,6 +24,13 @@ const (
 
 var gravity = []Verdict{Skipped, Passed, Unable, Failed}
 
+func graver(a, b Verdict) Verdict {
+	if slices.Index(gravity, b) > slices.Index(gravity, a) {
+		return b
+	}
+	return a
+}
+
 // Test is a test that a runner told of.
 type Test struct {
 	// Name tells it from the others, and is the same in any checkout and any run.
@@ -57,9 +64,7 @@ func index(tests []Test, root string, r *redact.Redactor) Tests {
 			t.Name = inRoot.Replace(t.Name)
 		}
 		name := md.Clip(strings.Join(strings.Fields(r.String(t.Name)), " "), maxName)
-		if slices.Index(gravity, t.Verdict) > slices.Index(gravity, all[name]) {
-			all[name] = t.Verdict
-		}
+		all[name] = graver(all[name], t.Verdict)
 	}
 	return all
 }
