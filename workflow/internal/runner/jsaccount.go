@@ -98,13 +98,6 @@ func tallyJS(cases []jsCase, root string) (t tally) {
 	return t
 }
 
-func graver(a, b Verdict) Verdict {
-	if slices.Index(gravity, a) > slices.Index(gravity, b) {
-		return a
-	}
-	return b
-}
-
 func readJSJournal(name string) (cases []jsCase) {
 	f, err := os.Open(name)
 	if err != nil {
