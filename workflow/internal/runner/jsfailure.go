@@ -23,6 +23,9 @@ type jsFrame struct {
 // verdict tells a test's own verdict from a failure that says nothing of behaviour.
 func (f jsFailure) verdict() Verdict {
 	message, frames := f.parse()
+	if f.file == "" && len(frames) > 0 {
+		f.file = frames[len(frames)-1].file // it is the test that the runner calls
+	}
 	first, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
 	switch {
 	case containsAny(first, "Exceeded timeout of ", "Test timed out in ", "Hook timed out in ", "ms exceeded", "test timed out after "),

@@ -19,6 +19,9 @@ import (
 //go:embed nodejs
 var nodePlugins embed.FS
 
+// pluginFolder has the name that coverage tools and transpilers leave alone.
+const pluginFolder = "node_modules"
+
 // probeJavaScript has Node load a plug-in that finds the runner, and has Bun and Deno write a report.
 func probeJavaScript(s *scene) (func() tally, error) {
 	installed := slices.DeleteFunc([]string{"node", "bun", "deno"}, func(name string) bool {
@@ -34,22 +37,33 @@ func probeJavaScript(s *scene) (func() tally, error) {
 		return nil, err
 	}
 	preload := `--require "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(filepath.Join(dir, "preload.cjs")) + `"`
-	s.setenv("NODE_OPTIONS", strings.TrimSpace(s.getenv("NODE_OPTIONS")+" "+preload))
+	// Under its permission model, Node would refuse to read the plug-in.
+	scripts := launchers(s)
+	confined := containsAny(scripts+s.getenv("NODE_OPTIONS"), "--permission", "--experimental-permission")
+	if !confined {
+		s.setenv("NODE_OPTIONS", strings.TrimSpace(s.getenv("NODE_OPTIONS")+" "+preload))
+	}
 	if s.getenv("PW_TEST_REPORTER") == "" {
 		s.setenv("PW_TEST_REPORTER", filepath.Join(dir, "playwright.cjs"))
 	}
 	// These would replay an earlier run's output, or leave a daemon that outlives the plug-in.
 	s.env = append(s.env, "TURBO_FORCE=true", "NX_SKIP_NX_CACHE=true", "NX_DAEMON=false", "WIREIT_CACHE=none")
-	installed = slices.DeleteFunc(installed, func(name string) bool { return name == "node" && !setsNodeOptions(s) })
-	return func() tally { return readJSAccounts(dir, s.root) }, writeShims(s, dir, installed)
+	// Node needs a shim only where a script replaces NODE_OPTIONS, and the plug-in with it.
+	if confined || !containsAny(scripts, "NODE_OPTIONS", "node-options") {
+		installed = slices.DeleteFunc(installed, func(name string) bool { return name == "node" })
+	}
+	if containsAny(scripts, `"tape"`, "tape ") {
+		_, err = s.write(pluginFolder+"/uses-tape", nil)
+	}
+	return func() tally { return readJSAccounts(dir, s.root) }, cmp.Or(err, writeShims(s, dir, installed))
 }
 
 func writeNodePlugins(s *scene) (dir string, err error) {
-	pid, err := s.write("nodejs/pid", []byte(strconv.Itoa(os.Getpid())))
+	pid, err := s.write(pluginFolder+"/pid", []byte(strconv.Itoa(os.Getpid())))
 	names, _ := fs.Glob(nodePlugins, "nodejs/*js") // the pattern is valid
 	for _, name := range names {
 		src, _ := nodePlugins.ReadFile(name) // it has just been listed
-		_, failed := s.write(name, src)
+		_, failed := s.write(path.Join(pluginFolder, path.Base(name)), src)
 		err = cmp.Or(err, failed)
 	}
 	return filepath.Dir(pid), err
@@ -62,30 +76,25 @@ func writeShims(s *scene, dir string, programs []string) error {
 	}
 	shim, err := nodePlugins.ReadFile("nodejs/shim.sh")
 	for _, name := range programs {
-		_, failed := s.write(path.Join("nodejs/bin", name), shim)
+		_, failed := s.write(path.Join(pluginFolder, "bin", name), shim)
 		err = cmp.Or(err, failed)
 	}
 	s.setenv("PATH", filepath.Join(dir, "bin")+string(os.PathListSeparator)+s.getenv("PATH"))
 	return err
 }
 
-// setsNodeOptions reports whether the project may replace NODE_OPTIONS, and the plug-in with it.
-func setsNodeOptions(s *scene) bool {
-	var command strings.Builder
-	_ = syntax.NewPrinter().Print(&command, s.script) // a Builder takes every write
-	if strings.Contains(command.String(), "NODE_OPTIONS") {
-		return true
-	}
+// launchers gives the text of the command, and of the files in which a project says how Node is started.
+func launchers(s *scene) string {
+	var text strings.Builder
+	_ = syntax.NewPrinter().Print(&text, s.script) // a Builder takes every write
 	root := os.DirFS(filepath.Clean(s.root))
-	for _, pattern := range []string{"package.json", "[Mm]akefile", ".npmrc", "*/package.json", "packages/*/package.json", "apps/*/package.json"} {
+	for _, pattern := range strings.Fields("package.json [Mm]akefile .npmrc scripts/*test* */package.json packages/*/package.json apps/*/package.json") {
 		names, _ := fs.Glob(root, pattern) // the patterns are valid
 		for _, name := range names {
-			if src := readSource(filepath.Join(s.root, name)); containsAny(src, "NODE_OPTIONS", "node-options") {
-				return true
-			}
+			text.WriteString(readSource(filepath.Join(s.root, name)))
 		}
 	}
-	return false
+	return text.String()
 }
 
 // readSource gives a file's text, or nothing if it is no ordinary source file.

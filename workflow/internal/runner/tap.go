@@ -2,6 +2,7 @@ package runner
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,8 @@ import (
 type tapReader struct {
 	tally
 	stream tapStream
+	// tape holds the streams that are in tape's form.
+	tape tally
 }
 
 func (r *tapReader) read(line, text string) {
@@ -75,9 +78,12 @@ func parsePoint(text string) (point Test, ok bool) {
 }
 
 func (r *tapReader) endStream() {
-	if r.stream.known {
+	switch {
+	case r.stream.headed:
+		r.tape.add(r.stream.tally())
+	case r.stream.known:
 		r.add(r.stream.tally())
-	} else if r.stream.bailed {
+	case r.stream.bailed:
 		r.verdict = Fail
 	}
 	r.stream = tapStream{}
@@ -85,18 +91,23 @@ func (r *tapReader) endStream() {
 
 // reconcile drops the TAP of a runner that has given its own account, such as Mocha with --reporter tap.
 func (r *tapReader) reconcile(told *tally) {
-	if r.endStream(); len(r.tests) == 0 {
+	if r.endStream(); !slices.Contains(told.formats, "tape") {
+		r.add(r.tape)
+	}
+	if r.tape = (tally{}); len(r.tests) == 0 {
 		return
 	}
 	titles := map[string]bool{}
 	for _, test := range told.tests {
 		parts := strings.Split(test.Name, " > ")
-		titles[parts[len(parts)-1]], titles[strings.Join(parts[1:], " ")] = true, true
+		titles[afterLast(parts[len(parts)-1], " › ")], titles[strings.Join(parts[1:], " ")] = true, true
+		titles[path.Base(parts[0])] = isScript(path.Base(parts[0]))
 	}
 	repeated := 0
 	for _, test := range r.tests {
 		parts := strings.Split(test.Name, " > ")
-		if titles[parts[len(parts)-1]] || slices.ContainsFunc(parts, isScript) && len(told.tests) > 0 {
+		// AVA puts the file before the title, and Vitest has a point for each file and group.
+		if titles[afterLast(parts[len(parts)-1], " › ")] || titles[path.Base(strings.TrimSuffix(parts[0], " {"))] {
 			repeated++
 		}
 	}
@@ -105,8 +116,16 @@ func (r *tapReader) reconcile(told *tally) {
 	}
 }
 
+func afterLast(s, separator string) string {
+	if at := strings.LastIndex(s, separator); at >= 0 {
+		return s[at+len(separator):]
+	}
+	return s
+}
+
 func (r *tapReader) finish() tally {
 	r.endStream()
+	r.add(r.tape)
 	return r.tally
 }
 

@@ -102,6 +102,9 @@ func (s *tapStream) settle() {
 	}
 	if last := &s.points[len(s.points)-1]; last.Verdict == Failed && !last.judged {
 		last.Verdict, last.judged = tapFailure(last.Name, said), true
+		if last.indent > 0 && strings.Contains(said, "tapCaught: ") {
+			last.Name = "" // node-tap names the point after the error
+		}
 	}
 }
 

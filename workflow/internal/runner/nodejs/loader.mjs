@@ -1,3 +1,3 @@
-import vitest from './vitest.cjs';
+import classes from './expose.cjs';
 
-export const load = async (url, context, next) => vitest.expose(url, await next(url, context));
+export const load = async (url, context, next) => classes.expose(url, await next(url, context));

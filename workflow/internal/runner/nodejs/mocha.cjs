@@ -10,11 +10,10 @@ let running = false;
 function watchLoading() {
   const print = console.error;
   let crashed = false;
-  const watching = function (...args) {
+  console.error = function (...args) {
     crashed = crashed || args.some((arg) => /\n\s+at |TSError/.test((arg && arg.stack) || (typeof arg === 'string' ? arg : '')));
     return print.apply(this, args);
   };
-  console.error = watching;
   process.on('uncaughtExceptionMonitor', () => (crashed = true));
   process.on('exit', safely((code) => {
     if (!started && crashed && (code || process.exitCode)) open('mocha')({ titles: ['loading the tests'], verdict: 'unable' });
@@ -34,7 +33,10 @@ function follow(runner) {
     write({ file, titles, verdict: own ? verdict : 'unable', error });
   });
   runner.on('pass', tell('passed')).on('pending', tell('skipped')).on('fail', tell('failed'));
+  let current;
+  runner.on('test', (test) => (current = test)).on('test end', () => (current = undefined));
   runner.on('end', () => (running = false));
+  process.on('exit', () => running && current && tell('unable')(current)); // the test ended the process
 }
 
 module.exports = (runner) => (runner ? follow(runner) : watchLoading());

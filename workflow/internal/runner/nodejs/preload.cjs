@@ -1,5 +1,7 @@
 // Every Node process of a run loads this file, so it keeps to old syntax, and does nothing until a test runner shows itself.
 'use strict';
+if (process.versions.deno || process.versions.bun) return;
+
 const EventEmitter = require('events');
 const entry = process.argv[1] || '';
 const program = entry.split(/[\\/]/).pop();
@@ -21,7 +23,23 @@ EventEmitter.init = function (options) {
   return result;
 };
 
+// Without isolation, the stream of node:test is older than this file.
+if (process.execArgv.includes('--test') && /test-isolation.none/.test(process.execArgv.join())) {
+  const emit = EventEmitter.prototype.emit;
+  EventEmitter.prototype.emit = function () {
+    if (this.constructor && this.constructor.name === 'TestsStream') {
+      EventEmitter.prototype.emit = emit;
+      follow('node', this);
+    }
+    return emit.apply(this, arguments);
+  };
+}
+
+// tape's tests are run by plain `node FILE` too, so specgate leaves a mark when the project uses it.
+if (require('fs').existsSync(__dirname + '/uses-tape')) follow('tape');
+
 if (/^vitest(\.m?js)?$/.test(program)) follow('vitest');
 else if (/^_?mocha(\.c?js)?$/.test(program) || /mocha.lib.cli.cli\.c?js$/.test(entry)) follow('mocha');
 else if (/^(jest|react-scripts|craco|vue-cli-service|run-executor)\b/.test(program) || /scripts.test\.js$/.test(entry)) follow('jest');
-else if (/^(ava|tape|uvu|jasmine)(\.js)?$/.test(program)) follow('leave');
+else if (program === 'ava' || /ava.entrypoints.cli\.m?js$/.test(entry)) follow('ava');
+else if (/^(uvu|jasmine)(\.js)?$/.test(program)) follow('leave');

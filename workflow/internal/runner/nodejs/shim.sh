@@ -8,10 +8,15 @@ while [ -n "$after" ] && [ -z "$real" ]; do
 	[ "$dir" != "$here" ] && [ -f "$dir/$name" ] && [ -x "$dir/$name" ] && real=$dir/$name
 done
 [ -n "$real" ] || { echo "sh: $name: not found" >&2; exit 127; }
+preload="--require \"${here%/*}/preload.cjs\""
+# Deno would load the plug-in too, though only the Node that a task may start has a use for it.
+case "$name $1 $NODE_OPTIONS" in
+"deno task "*) ;;
+deno*"$preload"*) NODE_OPTIONS=${NODE_OPTIONS%%"$preload"*}${NODE_OPTIONS#*"$preload"} ;;
+esac
 [ "${SPECGATE_JOURNAL%/*}" = "${here%/*/*}" ] && [ -z "$PYTEST_CURRENT_TEST$BATS_TEST_NAME" ] || exec "$real" "$@"
 
 if [ "$name" = node ]; then
-	preload="--require \"${here%/*}/preload.cjs\""
 	case $NODE_OPTIONS in *"$preload"*) ;; *) export NODE_OPTIONS="${NODE_OPTIONS:+$NODE_OPTIONS }$preload" ;; esac
 	exec "$real" "$@"
 fi
@@ -22,6 +27,7 @@ report=${here%/*}/$name-$$
 case "$name $* " in
 *" --help "* | *" -h "* | *" --no-run "* | *" --junit-path"* | bun*" --reporter-outfile"*) exec "$real" "$@" ;;
 esac
+[ "$name" = bun ] && grep -qs junit bunfig.toml && exec "$real" "$@" # there is room for one report
 pwd -P >"$report.dir"
 shift
 [ "$name" = deno ] && exec "$real" test --junit-path="$report.xml" "$@"

@@ -1,7 +1,5 @@
 // A reporter on Vitest's command line would replace the project's own, so its state is read as it exits.
 'use strict';
-const Module = require('module');
-const { pathToFileURL } = require('url');
 const { open, safely } = require('./account.cjs');
 
 function tell(write, task, titles, inherited) {
@@ -33,23 +31,4 @@ function follow(vitest) {
   }));
 }
 
-// expose makes each instance of Vitest's main class, which no version exports, announce itself.
-function expose(url, loaded) {
-  if (!/\/vitest\/dist\//.test(url) || !loaded.source) return loaded;
-  const source = Buffer.from(loaded.source).toString();
-  const exposed = source.replace(/^(class Vitest|var Vitest = class( Vitest)?) \{/m, "$& #specgate = process[Symbol.for('specgate')]?.(this);");
-  return exposed === source ? loaded : Object.assign({}, loaded, { source: exposed });
-}
-
-module.exports = function () {
-  if (!require('worker_threads').isMainThread) return;
-  let hooks;
-  process[Symbol.for('specgate')] = safely((vitest) => {
-    if (hooks) hooks.deregister();
-    follow(vitest);
-  });
-  // Before Node 25, hooks in the same thread change how CommonJS is loaded. After it, the others are deprecated.
-  if (parseInt(process.versions.node, 10) >= 25) hooks = Module.registerHooks({ load: (url, context, next) => expose(url, next(url, context)) });
-  else Module.register('./loader.mjs', pathToFileURL(__filename));
-};
-module.exports.expose = expose;
+module.exports = () => require('./expose.cjs').onConstruction(follow);
