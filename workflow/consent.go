@@ -18,7 +18,7 @@ import (
 type ConsentRequest struct {
 	Item string
 	// Subject is "change", "security" or "spec"; empty means the one that is awaited. For a waiver it
-	// is "proof", "escalation", "tier" or a critic's name.
+	// is "proof", "escalation", "tier", or the name of a critic or of a check.
 	Subject string
 	// Reason is needed for a rejection and for a waiver.
 	Reason string
@@ -38,7 +38,7 @@ func (e *Engine) Reject(ctx context.Context, req ConsentRequest) (*Result, error
 	return e.consent(ctx, ledger.Reject, req)
 }
 
-// Waive lets an item past a critic, a missing proof or an escalation, or lets its tier be lowered once.
+// Waive lets an item past a critic, a check that names no tests, a missing proof or an escalation, or lets its tier be lowered once.
 func (e *Engine) Waive(ctx context.Context, req ConsentRequest) (*Result, error) {
 	return e.consent(ctx, ledger.Waive, req)
 }
@@ -115,6 +115,17 @@ func waiverSubject(s *gate.Snapshot, name string) (ledger.Subject, error) {
 			return subject, nil
 		}
 		choices = append(choices, critic.Name)
+	}
+	for _, check := range s.Checks() {
+		switch subject := ledger.CheckSubject(check.Name); {
+		case name != check.Name && name != string(subject):
+			choices = append(choices, check.Name)
+		case s.Waivable(check.Name):
+			return subject, nil
+		default:
+			return "", refuse(CodeUnmet, "run `specgate verify --prove`: a named test that fails on the base too needs no waiver, and any other has to be mended",
+				"a check is waived only where it fails on this code and its tests cannot be compared with the base's, and %s is not such", check.Name)
+		}
 	}
 	return "", refuse(CodeUsage, "name one of "+strings.Join(choices, ", "), "%q is not something that can be waived", name)
 }

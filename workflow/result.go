@@ -54,9 +54,11 @@ type TestRun struct {
 	Failed  int     `json:"failed"`
 	Skipped int     `json:"skipped"`
 	// Proved is set when the command was also seen to fail without the change; Doubt says why not.
-	Proved   bool   `json:"proved,omitempty"`
-	Doubt    string `json:"doubt,omitempty"`
-	Evidence string `json:"evidence"`
+	Proved bool   `json:"proved,omitempty"`
+	Doubt  string `json:"doubt,omitempty"`
+	// FailsOnBase is set for a check that does not block, since all of its failing tests fail on the base too.
+	FailsOnBase bool   `json:"failsOnBase,omitempty"`
+	Evidence    string `json:"evidence"`
 	// Output is the end of what a run that did not pass printed, redacted. The evidence has more.
 	Output string `json:"output,omitempty"`
 }
@@ -81,6 +83,7 @@ func (r *Result) addRuns(dir string, runs ...ledger.Run) {
 		r.Runs = append(r.Runs, TestRun{
 			Name: run.Name, Command: run.Command, Outcome: string(run.Outcome), Seconds: float64(run.Millis) / 1000,
 			Passed: run.Passed, Failed: run.Failed, Skipped: run.Skipped, Evidence: path.Join(dir, file), Output: run.Tail,
+			FailsOnBase: run.Inherited,
 		})
 	}
 }

@@ -30,7 +30,7 @@ func (e *Engine) TaskRed(ctx context.Context, req TaskRequest) (*Result, error) 
 		if task.Untested != "" {
 			return refuse(CodeUsage, "run `specgate task done "+gate.Quote(task.ID)+"` once the work is done", "task %s has no test: %s", task.ID, task.Untested)
 		}
-		run, err := e.testTask(ctx, tx, task, proof.Baseline(tx.Item), result)
+		run, err := e.testTask(ctx, tx, task, gate.OpTaskRed, result)
 		if err != nil {
 			return err
 		}
@@ -69,7 +69,7 @@ func (e *Engine) TaskDone(ctx context.Context, req TaskRequest) (*Result, error)
 		} else if task.Untested != "" {
 			result.Message += ", on your word: it has no test"
 		}
-		run, err := e.testTask(ctx, tx, task, nil, result)
+		run, err := e.testTask(ctx, tx, task, gate.OpTaskDone, result)
 		if err == nil && run.Failure() != "" {
 			result.Code, result.Message = CodeUnmet, fmt.Sprintf("Task %s is not done: %s", task.ID, run.Failure())
 		}
@@ -77,22 +77,23 @@ func (e *Engine) TaskDone(ctx context.Context, req TaskRequest) (*Result, error)
 	})
 }
 
-func (e *Engine) testTask(ctx context.Context, tx *item.Tx, task gate.TaskState, red *ledger.Baseline, result *Result) (*testrun.TaskRun, error) {
+func (e *Engine) testTask(ctx context.Context, tx *item.Tx, task gate.TaskState, as gate.Op, result *Result) (*testrun.TaskRun, error) {
 	if !task.Testable() {
 		return nil, unmet([]gate.Finding{gate.NoTest(task)}, "task %s cannot be tested", task.ID)
 	}
-	run, err := e.tester(tx.Item).Task(ctx, task, tx.Snapshot().Digests.Code, tx.Unlocked)
+	it := tx.Item
+	run, err := e.tester(it).Task(ctx, task, tx.Snapshot().Digests.Code, tx.Unlocked)
 	if err != nil {
 		return nil, err
 	}
-	run.Record(tx, red)
-	result.addRuns(tx.Dir, run.Event.Runs...)
-	again := gate.OpTaskDone
-	if red != nil {
-		again = gate.OpTaskRed
+	var baseline *ledger.Baseline
+	if as == gate.OpTaskRed {
+		baseline = proof.Baseline(it, run)
 	}
+	run.Record(tx, baseline)
+	result.addRuns(tx.Dir, run.Event.Runs...)
 	for _, file := range run.Event.Changed {
-		result.own = append(result.own, gate.ChangedByRun(file, again.Of(task.ID)))
+		result.own = append(result.own, gate.ChangedByRun(file, as.Of(task.ID)))
 	}
 	return run, nil
 }

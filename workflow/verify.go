@@ -18,7 +18,7 @@ import (
 // VerifyRequest runs an item's tests.
 type VerifyRequest struct {
 	Item string
-	// Prove also runs each row without the change, in a temporary worktree.
+	// Prove also runs each row without the change, and compares each check with the base, in temporary worktrees.
 	Prove bool
 	// Reports gives the author's account of each manual row, by the row's id.
 	Reports map[string]string
@@ -35,7 +35,12 @@ func (e *Engine) Verify(ctx context.Context, req VerifyRequest) (*Result, error)
 			return err
 		}
 		event, err := proof.Verify(ctx, tx, e.tester(tx.Item), reports, req.Prove)
-		reportVerification(tx.Dir, event, result)
+		for _, c := range event.Compared {
+			for _, list := range gate.Listed(c) {
+				tx.Warn(list.Label + ": " + gate.List(list.Tests))
+			}
+		}
+		reportVerification(tx.Snapshot(), event, result)
 		return err
 	})
 }
@@ -74,23 +79,28 @@ func manualReports(it *item.Item, given map[string]string) ([]ledger.Account, er
 	return reports, nil
 }
 
-func reportVerification(dir string, event ledger.Verified, result *Result) {
+func reportVerification(s *gate.Snapshot, event ledger.Verified, result *Result) {
 	for _, row := range event.Rows {
-		result.addRuns(dir, row.Run)
+		result.addRuns(s.Dir, row.Run)
 		if run := &result.Runs[len(result.Runs)-1]; row.Proved() {
 			run.Proved = true
 		} else {
 			run.Doubt = row.Doubt
 		}
 	}
-	result.addRuns(dir, event.Checks...)
-	switch failed := len(slices.DeleteFunc(event.Runs(), ledger.Run.OK)); {
+	result.addRuns(s.Dir, event.Checks...)
+	short := len(slices.DeleteFunc(event.Runs(), ledger.Run.OK))
+	excused := len(slices.DeleteFunc(slices.Clone(event.Checks), func(r ledger.Run) bool { return r.OK() || s.Fails(r) }))
+	switch failed := short - excused; {
 	case failed > 0:
 		result.Code, result.Message = CodeUnmet, fmt.Sprintf("Not verified: %d of %s did not pass", failed, md.Count(len(result.Runs), "command", "commands"))
 	case len(event.Changed) > 0:
 		result.Code, result.Message = CodeUnmet, "Not verified: the run changed "+gate.List(event.Changed)
 	case len(result.Runs) == 0:
 		result.Message = "There was nothing to run, and the log will say so"
+	case excused > 0:
+		result.Message = fmt.Sprintf("Verified: %s, and %s", md.Count(len(result.Runs)-excused, "command passes", "commands pass"),
+			md.Count(excused, "check fails on the base too or is waived", "checks fail on the base too or are waived"))
 	default:
 		result.Message = "Verified: " + md.Count(len(result.Runs), "command passes", "commands pass")
 	}

@@ -130,6 +130,9 @@ func (a *app) printRun(run workflow.TestRun) {
 	if run.Passed+run.Failed+run.Skipped > 0 {
 		notes = append(notes, fmt.Sprintf("%d passed, %d failed, %d skipped", run.Passed, run.Failed, run.Skipped))
 	}
+	if run.FailsOnBase {
+		style, notes = term.Yellow, append(notes, "fails on the base too")
+	}
 	if run.Proved {
 		notes = append(notes, "proved: it fails without the change")
 	} else if run.Doubt != "" {

@@ -23,7 +23,7 @@ func (a *app) verifyCommand() *cobra.Command {
 			return a.result(a.engine().Verify(cmd.Context(), req))
 		},
 	}
-	cmd.Flags().BoolVar(&req.Prove, "prove", false, "also run each row without the change, in a temporary worktree")
+	cmd.Flags().BoolVar(&req.Prove, "prove", false, "also run each row without the change, and compare each check with the base")
 	cmd.Flags().StringArrayVar(&reports, "report", nil, "your account of a manual row, as `ROW=TEXT`")
 	return cmd
 }

@@ -116,19 +116,10 @@ func CountStop(it *item.Item, conversation string, continued bool, limit int) (i
 	file := filepath.Join(dir, ledger.Hash([]byte(it.Dir + "\x00" + conversation))[:16])
 	var count, events int
 	if old, err := os.ReadFile(file); err != nil {
-		forgetOldStops(dir)
+		atomicfile.Expire(dir, stopsKept)
 	} else if _, err := fmt.Sscan(string(old), &count, &events); err != nil || count > limit && !continued && events != it.Snapshot.State.Events {
 		count = 0
 	}
 	count = min(max(count, 0), limit) + 1
 	return count, atomicfile.Write(file, fmt.Appendln(nil, count, it.Snapshot.State.Events), 0o666)
-}
-
-func forgetOldStops(dir string) {
-	entries, _ := os.ReadDir(dir) // there may be none yet
-	for _, e := range entries {
-		if info, err := e.Info(); err == nil && time.Since(info.ModTime()) > stopsKept {
-			_ = os.Remove(filepath.Join(dir, e.Name()))
-		}
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 const (
@@ -83,6 +84,16 @@ func Sweep(dir string) {
 	entries, _ := os.ReadDir(dir) // a folder that cannot be read has nothing to sweep
 	for _, e := range entries {
 		if IsTemp(e.Name()) {
+			_ = os.Remove(filepath.Join(dir, e.Name()))
+		}
+	}
+}
+
+// Expire removes the files of a folder that were last written longer ago than age.
+func Expire(dir string, age time.Duration) {
+	entries, _ := os.ReadDir(dir) // there may be none yet
+	for _, e := range entries {
+		if info, err := e.Info(); err == nil && time.Since(info.ModTime()) > age {
 			_ = os.Remove(filepath.Join(dir, e.Name()))
 		}
 	}

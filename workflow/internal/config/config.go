@@ -36,7 +36,12 @@ type Check struct {
 	Name    string        `yaml:"name"`
 	Run     string        `yaml:"run"`
 	Timeout time.Duration `yaml:"timeout"`
+	// Compare is false for a check that is too slow to run on the base too.
+	Compare *bool `yaml:"compare"`
 }
+
+// Compares reports whether the check's tests are compared with the base's.
+func (c Check) Compares() bool { return c.Compare == nil || *c.Compare }
 
 // Git says whether the engine commits its own files: "auto" or "never".
 type Git struct {

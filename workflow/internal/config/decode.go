@@ -143,7 +143,7 @@ func scalar(n *yaml.Node, into reflect.Value, key string) *refusal.Error {
 			return errorAt(n, key+" must be a duration above zero", "write it with a unit, such as 90s or 10m")
 		}
 		into.SetInt(int64(d))
-	case bool:
+	case bool, *bool:
 		if n.Decode(into.Addr().Interface()) != nil {
 			return errorAt(n, key+" must be true or false", "write it without quotes")
 		}

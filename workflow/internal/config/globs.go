@@ -2,6 +2,7 @@ package config
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -68,3 +69,16 @@ func IsLockFile(name string) bool {
 	}
 	return false
 }
+
+// IsBuildFile reports whether a file says what is built, what it depends on, or which tests run.
+func IsBuildFile(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	return IsLockFile(file) || slices.ContainsFunc(strings.Fields(buildFiles), func(pattern string) bool {
+		return doublestar.MatchUnvalidated(pattern, name)
+	})
+}
+
+const buildFiles = `makefile gnumakefile makefile.{am,in} *.mk cmakelists.txt *.cmake meson.build configure.ac justfile taskfile.y*ml
+	go.mod go.work cargo.toml nextest.toml package.json pnpm-workspace.yaml deno.json* bunfig.toml tsconfig*.json .mocharc*
+	{jest,vitest,vite,playwright,babel}.{config,workspace}.* pyproject.toml setup.cfg tox.ini noxfile.py pytest.ini requirements*.txt
+	rakefile gemfile .rspec composer.json phpunit.xml* .proverc pom.xml {build,settings}.gradle* *.{sln,csproj,runsettings}`

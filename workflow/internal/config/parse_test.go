@@ -45,8 +45,8 @@ reviews:
 `)
 	for _, pair := range [][2]any{
 		{c.Specs, "specs"},
-		{c.Checks, []Check{{"unit", "go test ./...", time.Minute}, {"again", "go test ./...", time.Minute}, {"check-3", "true", 90 * time.Second}}},
-		{c.Gates, []Gate{{Check{"licences", "make licences", 90 * time.Second}, "verification"}}},
+		{c.Checks, []Check{{"unit", "go test ./...", time.Minute, nil}, {"again", "go test ./...", time.Minute, nil}, {"check-3", "true", 90 * time.Second, nil}}},
+		{c.Gates, []Gate{{Check{"licences", "make licences", 90 * time.Second, nil}, "verification"}}},
 		{c.Phases[0], Phase{Name: "rollout", After: "design", Document: "rollout.md", Sections: []string{"Plan"}}},
 		{c.Risk, Risk{Default: 4, Minimum: 4, Sensitive: Globs{"billing", ".specgate/**"}, LargeDiff: 800, ChoreMax: 50, SignOffTier: 4}},
 		{c.Rules, map[string]string{"wave-order": "off"}},

@@ -40,7 +40,7 @@ func TestTheSchemaAndTheManualAgreeWithTheTypes(t *testing.T) {
 func compare(t *testing.T, key string, s schema, v reflect.Value, manual string) {
 	want := map[reflect.Kind]string{
 		reflect.Struct: "object", reflect.Map: "object", reflect.Slice: "array", reflect.String: "string",
-		reflect.Int64: "string", reflect.Int: "integer", reflect.Float64: "number", reflect.Bool: "boolean",
+		reflect.Int64: "string", reflect.Int: "integer", reflect.Float64: "number", reflect.Bool: "boolean", reflect.Pointer: "boolean",
 	}[v.Kind()]
 	if !strings.Contains(string(s.Type), `"`+want+`"`) {
 		t.Fatalf("%s: the schema has %s, want %s", key, s.Type, want)

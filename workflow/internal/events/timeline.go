@@ -60,9 +60,10 @@ func ran(title string, runs []ledger.Run, changed []string, evidence ledger.Evid
 			event.Detail = md.Join("\n", event.Detail, run.Name+" "+gate.Failure(run))
 		}
 	}
-	if event.Detail = md.Join("\n", event.Detail, md.Labelled("The run changed ", gate.List(changed))); event.Detail != "" {
+	event.Detail = md.Join("\n", event.Detail, md.Labelled("The run changed ", gate.List(changed)))
+	if len(changed) > 0 || slices.ContainsFunc(runs, ledger.Run.Blocks) {
 		event.Title, event.Outcome = title+" failed", fail
-	} else {
+	} else if event.Detail == "" {
 		event.Detail = md.Join(": ", md.Count(len(runs), "command", "commands"), logdoc.Counts(total))
 	}
 	return event

@@ -128,7 +128,7 @@ func (s *Snapshot) testConcerns(v *ledger.Verified) []string {
 		concerns = append(concerns, "Nothing was run: the item has no test command, and the repository has no checks")
 	}
 	return slices.Concat(concerns, concern("Deleted tests: ", v.DeletedTests), concern("Newly skipped tests: ", v.SkippedTests),
-		v.Concerns, s.commandConcerns(), s.proofConcerns(v))
+		comparisonConcerns(v), v.Concerns, s.commandConcerns(), s.proofConcerns(v))
 }
 
 func (s *Snapshot) commandConcerns() []string {

@@ -39,6 +39,9 @@ func (s *Snapshot) Passage(p phase.Phase) ledger.Passage {
 	case phase.Verification:
 		v, _ := s.Verification()
 		passage.Note = md.Count(len(v.Rows), "row", "rows") + " and " + md.Count(len(v.Checks), "repository check", "repository checks") + " pass"
+		if failing := len(slices.DeleteFunc(slices.Clone(v.Checks), ledger.Run.OK)); failing > 0 {
+			passage.Note += fmt.Sprintf(", but for %d that fails on the base too or is waived", failing)
+		}
 	case phase.Review:
 		passage.Note = s.reviewNote()
 	}

@@ -47,6 +47,7 @@ type Snapshot struct {
 	structure []specdocs.Finding
 	linted    bool
 	rows      []Row
+	words     map[string]string
 	tasks     []TaskState
 	tier      *Tier
 	consents  []ledger.Stamped[ledger.Consent]
@@ -61,6 +62,8 @@ type ChangedFile struct {
 	Artifact bool
 	// Committed is set for an artifact that is as HEAD has it. Binary is set for a file with no lines to read.
 	Committed, Binary bool
+	// New is set for a file that the base lacks.
+	New bool
 }
 
 // RouteOf returns the phases that an item takes under a policy.

@@ -3,6 +3,7 @@ package gate
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/runner"
@@ -28,23 +29,25 @@ func (s *Snapshot) Proofs() []ledger.Proof {
 	var proofs []ledger.Proof
 	for i, c := range criteria {
 		proof := ledger.Proof{ID: c.ID, Text: c.Text, Abuse: i >= len(criteria)-len(s.Spec.AbuseCases)}
-		proof.Standing, proof.Rows = standing(covering[c.ID], runs)
+		if proof.Standing, proof.Rows = standing(c.ID, covering[c.ID], runs); len(s.Reworded(v.Words, []string{c.ID})) > 0 {
+			proof.Standing, proof.Rows = ledger.Untried, nil
+		}
 		proofs = append(proofs, proof)
 	}
 	return proofs
 }
 
 // standing gives the verdict of a criterion's rows, and the rows that decide it.
-func standing(rows []Row, runs map[string]ledger.RowRun) (ledger.Standing, []string) {
+func standing(id string, rows []Row, runs map[string]ledger.RowRun) (ledger.Standing, []string) {
 	by := map[ledger.Standing][]string{}
 	for _, row := range rows {
 		verdict := ledger.Passes
 		switch run := runs[row.ID]; {
-		case row.Command == "":
+		case row.Command == "", run.Vacuous:
 			verdict = ledger.Reported
 		case !run.OK():
 			verdict = ledger.Failing
-		case run.Proved():
+		case run.Proved() && !slices.Contains(run.Reworded, id):
 			verdict = ledger.Proved
 		}
 		by[verdict] = append(by[verdict], row.ID)
@@ -57,12 +60,17 @@ func standing(rows []Row, runs map[string]ledger.RowRun) (ledger.Standing, []str
 	return ledger.Reported, by[ledger.Reported]
 }
 
-// untested lists the criteria that no command covers, which can only ever be reported.
+// untested lists the criteria that no command which can fail covers, which can only ever be reported.
 func (s *Snapshot) untested() []string {
-	tested := map[string]bool{}
+	tested, vacuous := map[string]bool{}, map[string]bool{}
+	if last := s.State.Verification; last != nil {
+		for _, run := range last.Data.Rows {
+			vacuous[run.Key] = run.Vacuous
+		}
+	}
 	for _, row := range s.Rows() {
 		for _, id := range row.Covers {
-			tested[id] = tested[id] || row.Command != ""
+			tested[id] = tested[id] || row.Command != "" && (len(vacuous) == 0 || !vacuous[ledger.Key(row.Command)])
 		}
 	}
 	var ids []string
@@ -88,8 +96,27 @@ func Failure(run ledger.Run) string {
 	case runner.Killed, runner.Interrupted:
 		return "was ended by a signal"
 	}
+	if run.Inherited {
+		return "fails on the base too"
+	}
 	if run.ExitCode == 0 {
 		return "reported a failing test, though it exited 0"
 	}
 	return fmt.Sprintf("failed with exit code %d", run.ExitCode)
+}
+
+// Words holds a short hash of each criterion's text, by its id. Spacing does not count.
+func (s *Snapshot) Words() map[string]string {
+	if s.words == nil {
+		s.words = map[string]string{}
+		for _, c := range s.Spec.Criteria() {
+			s.words[c.ID] = ledger.Key(strings.Join(strings.Fields(c.Text), " "))[:8]
+		}
+	}
+	return s.words
+}
+
+// Reworded lists those of some criteria that do not have the words they had then. If none were stored, none are known to differ.
+func (s *Snapshot) Reworded(then map[string]string, ids []string) []string {
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return len(then) == 0 || then[id] == s.Words()[id] })
 }

@@ -45,6 +45,7 @@ func (s *Snapshot) Tier() Tier {
 	floor(approvalTier, s.sizeFloor())
 	floor(approvalTier, s.wontfixFloor())
 	floor(approvalTier, s.reportedFloor())
+	floor(approvalTier, s.hiddenFloor())
 	floor(s.noticedFloor(), "a verdict or a higher tier was left behind in another item, or by a rollback")
 	return *s.tier
 }

@@ -29,7 +29,7 @@ func (s *Snapshot) Unanswered(lost *ledger.State, kept int) (floor int, what []s
 			floor, what = max(floor, n.Data.Floor), append(what, "an earlier notice ("+n.Data.What+")")
 		}
 	}
-	if v := lost.Verification; v != nil && v.Seq > kept && slices.ContainsFunc(v.Data.Runs(), func(r ledger.Run) bool { return !r.OK() }) {
+	if v := lost.Verification; v != nil && v.Seq > kept && slices.ContainsFunc(v.Data.Runs(), ledger.Run.Blocks) {
 		what = append(what, "a failed verify")
 	}
 	return floor, what

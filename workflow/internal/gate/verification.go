@@ -2,6 +2,7 @@ package gate
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -18,8 +19,8 @@ func verificationRules() []Rule {
 	return []Rule{
 		// This comes first because running again, which is all that the next rule asks, would not clear it.
 		{Name: RuleRunChangedFiles, Doc: "A run changes no file outside `artifacts`.", Phases: gate, Check: checkRunsLeftTree},
-		{Name: "not-verified", Doc: "`verify` was run on the current code, with the current commands.", Phases: gate, Check: checkVerified},
-		{Name: "test-failed", Doc: "Each row and repository check passed. A run in which no test ran is no pass.", Phases: gate, Check: checkRunsPassed},
+		{Name: "not-verified", Doc: "`verify` was run on the current code, with the current commands and criteria.", Phases: gate, Check: checkVerified},
+		{Name: "test-failed", Doc: "Each row and repository check passed. A run in which no test ran is no pass. A check may fail the tests that fail on the base too, or be waived where it names none.", Phases: gate, Check: checkRunsPassed},
 		{Name: "manual-unreported", Doc: "Each manual row has the author's report for the current code.", Phases: gate, Check: checkManualRows},
 		{Name: "bugfix-unproved", Doc: "A bug fix has a criterion whose test fails without the change, or a human's waiver.", Phases: gate, Check: checkBugfixProved},
 	}
@@ -60,7 +61,7 @@ func (s *Snapshot) Verification() (v *ledger.Verified, stale string) {
 // verify is the form of that command which clears the most at once.
 func (s *Snapshot) verify() Remedy {
 	var flags []string
-	if s.State.Item.Kind == phase.Bugfix {
+	if s.State.Item.Kind == phase.Bugfix || s.worthComparing() {
 		flags = []string{"--prove"}
 	}
 	for _, row := range s.Rows() {
@@ -78,7 +79,13 @@ func (s *Snapshot) afterFailure(again Remedy, link string) Remedy {
 }
 
 func checkVerified(p *Pass) {
-	if _, stale := p.Verification(); stale != "" {
+	v, stale := p.Verification()
+	if v != nil {
+		if ids := p.Reworded(v.Words, slices.Sorted(maps.Keys(p.Words()))); len(ids) > 0 {
+			stale = "the tests have not been run since the words of " + List(ids) + " changed"
+		}
+	}
+	if stale != "" {
 		p.Report(Finding{Message: stale, Remedy: p.verify(), Pending: p.State.Verification == nil})
 	}
 }
@@ -88,14 +95,14 @@ func checkRunsPassed(p *Pass) {
 	if v == nil {
 		return
 	}
-	report := func(run ledger.Run, at specdocs.Position, also string) {
+	report := func(run ledger.Run, at specdocs.Position, more, also string) {
 		remedy := p.afterFailure(p.verify(), run.Link)
 		remedy.After = also
-		p.Report(Finding{Position: at, Message: run.Name + " " + Failure(run), Remedy: remedy})
+		p.Report(Finding{Position: at, Message: run.Name + " " + Failure(run) + more, Remedy: remedy})
 	}
 	for _, run := range v.Rows {
 		if i := slices.IndexFunc(p.Rows(), func(r Row) bool { return r.ID == run.Name }); i >= 0 && !run.OK() {
-			report(run.Run, p.Rows()[i].Position, "")
+			report(run.Run, p.Rows()[i].Position, "", "")
 		}
 	}
 	also := ""
@@ -103,8 +110,9 @@ func checkRunsPassed(p *Pass) {
 		also = ". The base's checks hold until a human has run `specgate approve change`"
 	}
 	for _, run := range v.Checks {
-		if !run.OK() {
-			report(run, specdocs.Position{Path: config.Path}, also)
+		if p.Fails(run) {
+			more, otherwise := p.besideBase(v, run)
+			report(run, specdocs.Position{Path: config.Path}, more, otherwise+also)
 		}
 	}
 }
@@ -141,8 +149,8 @@ func checkBugfixProved(p *Pass) {
 	if p.State.Item.Kind != phase.Bugfix || v == nil || p.Waived(ledger.OfProof) {
 		return
 	}
-	if slices.ContainsFunc(v.Runs(), func(r ledger.Run) bool { return !r.OK() }) ||
-		slices.ContainsFunc(p.Proofs(), func(c ledger.Proof) bool { return c.Standing == ledger.Proved }) {
+	if slices.ContainsFunc(v.Rows, func(r ledger.RowRun) bool { return !r.OK() }) || slices.ContainsFunc(v.Checks, p.Fails) ||
+		slices.ContainsFunc(p.Proofs(), func(c ledger.Proof) bool { return c.Standing == ledger.Proved || c.Standing == ledger.Untried }) {
 		return
 	}
 	f := Finding{Message: "no criterion is proved: no test was seen to fail without the fix"}
@@ -157,11 +165,11 @@ func checkBugfixProved(p *Pass) {
 // wayToProof names the edit that could get a proof out of rows that gave none.
 func wayToProof(rows []ledger.RowRun) string {
 	onBase := func(outcome runner.Outcome) bool {
-		return slices.ContainsFunc(rows, func(r ledger.RowRun) bool { return r.OnBase() == outcome && r.Doubt != "" })
+		return slices.ContainsFunc(rows, func(r ledger.RowRun) bool { return r.OnBase() == outcome })
 	}
 	switch {
-	case onBase(runner.NotFound), onBase(runner.Fail): // a failure that is in doubt is the worktree's
-		return "the base is tried in a fresh worktree, without ignored files: have `tests.setup`, in the base's config, install what the test needs"
+	case onBase(runner.NotFound), slices.ContainsFunc(rows, func(r ledger.RowRun) bool { return r.Bare }):
+		return "the base is tried in a fresh worktree, without ignored build output: have `tests.setup`, in the base's config, install or build what the test needs (`specgate doctor --try` says what)"
 	case onBase(runner.BuildFailed):
 		return "give a criterion a test that shows the bug and builds on the base, with no function that is new and no dependency that `tests.setup` leaves out"
 	}

@@ -91,7 +91,7 @@ func (it *Item) measure() (err error) {
 	}
 	facts.Digests.Code = it.Tree.Digest(scope.Code)
 	for _, f := range it.Diff.Files {
-		facts.Change = append(facts.Change, gate.ChangedFile{Path: f.Path, Lines: f.Added + f.Removed, Binary: f.Binary})
+		facts.Change = append(facts.Change, gate.ChangedFile{Path: f.Path, Lines: f.Added + f.Removed, Binary: f.Binary, New: f.OldMode == 0})
 	}
 	for _, file := range artifacts {
 		_, loose := slices.BinarySearch(it.Tree.Uncommitted(), file)

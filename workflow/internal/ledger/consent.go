@@ -34,6 +34,9 @@ func CriticSubject(kind ReviewKind, critic string) Subject {
 	return Subject(string(kind) + ":" + critic)
 }
 
+// CheckSubject is the subject of a waiver for one of the repository's checks.
+func CheckSubject(check string) Subject { return Subject("check:" + check) }
+
 // SpecOnly reports whether a decision on the subject outlasts changes to the code.
 func (s Subject) SpecOnly() bool {
 	return s == OfSpec || strings.HasPrefix(string(s), string(DesignReview)+":")

@@ -22,6 +22,13 @@ type Run struct {
 	Passed  int    `json:"passed,omitempty"`
 	Failed  int    `json:"failed,omitempty"`
 	Skipped int    `json:"skipped,omitempty"`
+	// Named is set if the runner named every test. Failing are the first few that failed by their own verdict.
+	Named   bool     `json:"named,omitempty"`
+	Failing []string `json:"failing,omitempty"`
+	// Mark is, for a failure that may prove something, the hash of the test that failed.
+	Mark string `json:"mark,omitempty"`
+	// Inherited is set for a check all of whose failing tests fail on the base too.
+	Inherited bool `json:"inherited,omitempty"`
 	// Link leads to the output: an evidence file and an anchor in it.
 	Link string `json:"link"`
 	// Tail is for whoever asked for the run. Only the evidence file stores output.
@@ -33,6 +40,9 @@ func Key(command string) string { return Hash([]byte(strings.TrimSpace(command))
 
 // OK reports whether the run passed.
 func (r Run) OK() bool { return r.Outcome == runner.Pass }
+
+// Blocks reports whether the run fell short in a way that the branch has to answer for.
+func (r Run) Blocks() bool { return !r.OK() && !r.Inherited }
 
 // observe watches for a command that fails and then passes on the same code.
 func (s *State) observe(r Run, code string) {
@@ -59,6 +69,34 @@ type Verified struct {
 	SkippedTests []string `json:"skippedTests,omitempty"`
 	// Concerns say what else the branch has done to its tests.
 	Concerns []string `json:"concerns,omitempty"`
+	// Words holds a short hash of each criterion's text, by its id. The first release stored none.
+	Words    map[string]string `json:"words,omitempty"`
+	Compared []Comparison      `json:"compared,omitempty"`
+}
+
+// Comparison is what became of the tests that a check runs on the base. Its lists hold their names, or
+// the check's own where there are none.
+type Comparison struct {
+	Check string `json:"check"`
+	// Inherited fail here and on the base. Fresh fail only here.
+	Inherited []string `json:"inherited,omitempty"`
+	Fresh     []string `json:"fresh,omitempty"`
+	// Broken still run, and fail on the change as they were written. Unbuilt, as written, give no verdict on it.
+	Broken  []string `json:"broken,omitempty"`
+	Unbuilt []string `json:"unbuilt,omitempty"`
+	// Gone no longer run, and would pass. Hidden no longer run, and would not.
+	Gone   []string `json:"gone,omitempty"`
+	Hidden []string `json:"hidden,omitempty"`
+	// Unknown says why the two could not be compared.
+	Unknown string `json:"unknown,omitempty"`
+}
+
+// ComparisonOf returns a check's comparison, or nil if none was made.
+func (v Verified) ComparisonOf(check string) *Comparison {
+	if i := slices.IndexFunc(v.Compared, func(c Comparison) bool { return c.Check == check }); i >= 0 {
+		return &v.Compared[i]
+	}
+	return nil
 }
 
 // RowRun is a row's run on the current code, with what is known of it without the change.
@@ -69,6 +107,11 @@ type RowRun struct {
 	// With both, the proof is a red.
 	Without string `json:"without,omitempty"`
 	Doubt   string `json:"doubt,omitempty"`
+	// Reworded are the criteria whose words have changed since that red, which it no longer proves.
+	Reworded []string `json:"reworded,omitempty"`
+	// Bare is set if it fails in a worktree even with the change. Vacuous is set for a command that cannot fail.
+	Bare    bool `json:"bare,omitempty"`
+	Vacuous bool `json:"vacuous,omitempty"`
 }
 
 // Proved reports whether the row was seen to fail without the change.
@@ -89,7 +132,7 @@ func (v Verified) apply(s *State, m Meta) {
 	outcome := "verify passed"
 	for _, r := range v.Runs() {
 		s.observe(r, v.Code)
-		if !r.OK() {
+		if r.Blocks() {
 			outcome = "verify failed"
 		}
 	}

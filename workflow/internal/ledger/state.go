@@ -151,6 +151,8 @@ const (
 	Passes   Standing = "passes"
 	Reported Standing = "reported"
 	Failing  Standing = "fails"
+	// Untried is a criterion whose words are not those that were verified.
+	Untried Standing = "untried"
 )
 
 // Proof ties a criterion to the rows that decide its standing.

@@ -40,8 +40,10 @@ type Baseline struct {
 	// Source is the digest of the code less its tests. On is the merge base, if that code was its.
 	Source string `json:"source"`
 	On     string `json:"on,omitempty"`
-	// Tests are the test files that the branch had changed.
+	// Tests are the test files that the branch had changed. They stand in for a run that has no Mark.
 	Tests []FileMark `json:"tests,omitempty"`
+	// Words is as in Verified, for the criteria that the runs cover.
+	Words map[string]string `json:"words,omitempty"`
 }
 
 // FileMark identifies the content of a file, so that it can be recognised after text is appended.

@@ -84,6 +84,9 @@ func criteria(s *ledger.State) string {
 }
 
 func proofCell(s *ledger.State, proof ledger.Proof, runs map[string]ledger.RowRun) string {
+	if proof.Standing == ledger.Untried {
+		return "Not tested since its words changed"
+	}
 	var parts []string
 	for _, row := range proof.Rows {
 		run, name := runs[row], rowName(proof, row)
@@ -91,7 +94,11 @@ func proofCell(s *ledger.State, proof ledger.Proof, runs map[string]ledger.RowRu
 		case proof.Standing == ledger.Proved && run.Doubt != "":
 			parts = append(parts, fmt.Sprintf("by %s: %s before the work, which the base could not confirm, and %s after it", name, link(s, "fails", run.Without), link(s, "passes", run.Link)))
 		case proof.Standing == ledger.Proved:
-			parts = append(parts, fmt.Sprintf("by %s: %s without the change, %s with it", name, link(s, "fails", run.Without), link(s, "passes", run.Link)))
+			parts = append(parts, fmt.Sprintf("by %s: %s without the change, %s with it", name, link(s, "fails", run.Without), link(s, "passes", run.Link))+witness(run))
+		case run.Vacuous:
+			parts = append(parts, "under "+link(s, name, run.Link)+", which cannot fail")
+		case slices.Contains(run.Reworded, proof.ID):
+			parts = append(parts, link(s, name, run.Link)+", whose red was taken before these words")
 		case proof.Standing == ledger.Reported:
 			if i := slices.IndexFunc(s.Verification.Data.Reports, func(a ledger.Account) bool { return a.Row == row }); i >= 0 {
 				parts = append(parts, "under "+name+": "+md.Text(s.Verification.Data.Reports[i].Text))
@@ -115,4 +122,16 @@ func rowName(proof ledger.Proof, row string) string {
 		return "its own test"
 	}
 	return md.Text(row)
+}
+
+// witness names the test that gave both verdicts.
+func witness(run ledger.RowRun) string {
+	if run.Base == nil || len(run.Base.Failing) == 0 {
+		return ""
+	}
+	text := " (" + md.CellCode(md.Clip(run.Base.Failing[0], 120))
+	if len(run.Base.Failing) > 1 {
+		text += " and others"
+	}
+	return text + ")"
 }

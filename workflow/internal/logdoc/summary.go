@@ -76,6 +76,7 @@ func criteriaSentence(s *ledger.State) string {
 	add(ledger.Passes, "passes", "pass")
 	add(ledger.Reported, "is only reported", "are only reported")
 	add(ledger.Failing, "fails", "fail")
+	add(ledger.Untried, "is not tested as it now reads", "are not tested as they now read")
 	return "Of " + md.Count(len(proofs), "criterion", "criteria") + ", " + series(parts) + "."
 }
 

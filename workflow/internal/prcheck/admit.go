@@ -25,6 +25,7 @@ const (
 	ruleIgnored          = "review-ignored"
 	ruleUnverified       = "approval-unverified"
 	ruleRerunFailed      = "rerun-failed"
+	ruleBaseTests        = "base-tests"
 	ruleProofNotRepeated = "proof-not-repeated"
 )
 
@@ -37,8 +38,9 @@ var Rules = []gate.Rule{
 	{Name: ruleChanged, Doc: "The change and the spec are those with which the item was completed."},
 	{Name: ruleNoItem, Doc: "A change has a work item. This is a warning unless `ci.requireItem` is set."},
 	{Name: ruleUnverified, Doc: "A warning: a terminal approval is taken on trust, because `approvals.solo` is set."},
-	{Name: ruleRerunFailed, Doc: "With `--rerun`, each row, check and custom gate passes again."},
-	{Name: ruleProofNotRepeated, Doc: "With `--rerun`, a test that proved a criterion does not pass on the base. This is a warning, unless it leaves a bug fix with no proof."},
+	{Name: ruleRerunFailed, Doc: "With `--rerun`, each row, check and custom gate passes again, but for a check that fails only as the base does, or is waived."},
+	{Name: ruleBaseTests, Doc: "With `--rerun`, each test that passes on the base still runs, and passes as it was written. This is a warning, unless one is gone, would fail, and no human had to approve the item."},
+	{Name: ruleProofNotRepeated, Doc: "With `--rerun`, a test that proved a criterion fails on the base again, by its own verdict. This is a warning, unless it leaves a bug fix with no proof."},
 	{Name: ruleIgnored, Doc: "A review on GitHub is by someone who may approve, was not dismissed, and names a commit that can be read."},
 }
 

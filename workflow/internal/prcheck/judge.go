@@ -6,9 +6,6 @@ import (
 
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
-	"github.com/specgate/specgate/workflow/internal/ledger"
-	"github.com/specgate/specgate/workflow/internal/phase"
-	"github.com/specgate/specgate/workflow/internal/proof"
 	"github.com/specgate/specgate/workflow/internal/pull"
 	"github.com/specgate/specgate/workflow/internal/testrun"
 )
@@ -98,60 +95,4 @@ func (c Check) askGitHub(ctx context.Context, it *item.Item) (findings []gate.Fi
 func warning(f gate.Finding) gate.Finding {
 	f.Warning = true
 	return f
-}
-
-// rerunChecks runs the base's checks on a change that has no item.
-func (c Check) rerunChecks(ctx context.Context) ([]gate.Finding, error) {
-	if c.Rerun == nil {
-		return nil, nil
-	}
-	return c.rerun(ctx, c.Rerun, testrun.Checks((&gate.Snapshot{Policy: c.Request.Policy}).Checks()))
-}
-
-// rerunItem runs again all that a complete item's ledger says has passed, and then what it says is proved.
-func (c Check) rerunItem(ctx context.Context, it *item.Item) ([]gate.Finding, error) {
-	s := it.Snapshot
-	if c.Rerun == nil {
-		return nil, nil
-	}
-	t, checks := testrun.For(it, c.Rerun.Output, c.Progress), s.Checks()
-	for _, g := range s.Policy.Gates {
-		if at := phase.Name(g.Phase); at != phase.Verification && s.Route.Takes(at) {
-			checks = append(checks, g.Check)
-		}
-	}
-	findings, err := c.rerun(ctx, t, append(t.Rows(s.Rows()), testrun.Checks(checks)...))
-	v, _ := s.Verification() // with none, another finding has said so
-	if err != nil || len(findings) > 0 || v == nil {
-		return findings, err
-	}
-	refuted, left, err := proof.Repeat(ctx, it, t, v)
-	for _, row := range refuted {
-		f := gate.At(ruleProofNotRepeated, s.LogPath(), "the log says that "+row+" fails without the change, and here it passes on "+it.Base.Ref,
-			gate.Edit("if the base has had the same fix since, say so in the pull request; otherwise reopen the item and run `specgate verify --prove`"))
-		f.Warning = left || s.State.Item.Kind != phase.Bugfix || s.Waived(ledger.OfProof)
-		findings = append(findings, f)
-	}
-	return findings, err
-}
-
-func (c Check) rerun(ctx context.Context, t *testrun.Tester, jobs []testrun.Job) (findings []gate.Finding, err error) {
-	ran, err := t.RunAll(ctx, jobs)
-	if err != nil {
-		return nil, err
-	}
-	for _, x := range slices.DeleteFunc(ran, func(x testrun.Execution) bool { return x.Run.OK() || x.Shared }) {
-		f := gate.At(ruleRerunFailed, x.Job.Path, "run again, "+x.Job.Name+" "+gate.Failure(x.Run),
-			gate.Edit("its output is above; if it passes for the author, it may need a file that is not committed, or a tool that this machine lacks"))
-		f.Line = x.Job.Line
-		findings = append(findings, f)
-	}
-	after, err := t.Workspace.Repo.Scan()
-	if err != nil {
-		return nil, err
-	}
-	for _, file := range slices.DeleteFunc(after.Differences(c.Request.Tree), item.Scope{Policy: t.Policy}.Artifact) {
-		findings = append(findings, gate.ChangedByRun(file, gate.OpRerun.Of(c.Request.Base.Ref)))
-	}
-	return findings, nil
 }

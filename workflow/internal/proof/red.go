@@ -4,19 +4,34 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/repo"
 	"github.com/specgate/specgate/workflow/internal/testdiff"
+	"github.com/specgate/specgate/workflow/internal/testrun"
 )
 
-// Baseline describes the current code, for a red.
-func Baseline(it *item.Item) *ledger.Baseline {
-	scope, isTest := it.Scope(), testdiff.Files(it)
-	b := &ledger.Baseline{Source: sourceDigest(it, isTest), On: it.Base.MergeBase}
+func sourceDigest(it *item.Item, isTest func(string) bool) string {
+	scope := it.Scope()
+	return it.Tree.Digest(func(file string) bool { return scope.Code(file) && !isTest(file) })
+}
+
+// Baseline describes the code and the tests on which a task's test has just been run for a red.
+func Baseline(it *item.Item, run *testrun.TaskRun) *ledger.Baseline {
+	scope, isTest, layers := it.Scope(), testdiff.Files(it), testdiff.LayersOf(it)
+	b := &ledger.Baseline{Source: sourceDigest(it, isTest), On: it.Base.MergeBase, Words: map[string]string{}}
+	located, words := true, it.Snapshot.Words()
+	for i, x := range run.Ran {
+		run.Ran[i].Run.Mark = layers.Mark(x.Job.Command, x.Run.Failing)
+		located = located && run.Ran[i].Run.Mark != ""
+		for _, id := range coveredBy(it.Snapshot, x.Job.Command) {
+			b.Words[id] = words[id]
+		}
+	}
 	for _, f := range it.Diff.Files {
-		if isTest(f.Path) || len(testdiff.Text(f.Path, f.New(), isTest)) > 0 {
-			content, _ := fs.ReadFile(it.Workspace.FS, f.Path) // a deleted file is marked as empty
-			content = testdiff.Text(f.Path, content, isTest)
+		if !located && (isTest(f.Path) || len(testdiff.Text(f.Path, f.New(), isTest)) > 0) {
+			content := testText(it, f.Path, isTest)
 			b.Tests = append(b.Tests, ledger.FileMark{Path: f.Path, Size: len(content), Hash: ledger.Hash(content)})
 		}
 		if !isTest(f.Path) && scope.Code(f.Path) {
@@ -26,35 +41,39 @@ func Baseline(it *item.Item) *ledger.Baseline {
 	return b
 }
 
-func sourceDigest(it *item.Item, isTest func(string) bool) string {
-	scope := it.Scope()
-	return it.Tree.Digest(func(file string) bool { return scope.Code(file) && !isTest(file) })
+func coveredBy(s *gate.Snapshot, command string) (ids []string) {
+	for _, row := range s.Rows() {
+		if row.Command == command {
+			ids = append(ids, row.Covers...)
+		}
+	}
+	return ids
 }
 
-// redOf returns the recorded failure of a command if it still says something: the code has changed
-// since, and the tests have not. Other tests that were added, as a file or at the end of one, are no edit.
-func redOf(it *item.Item, command string) (red ledger.Red, lapsed bool) {
-	red, ok := it.Snapshot.State.Reds[ledger.Key(command)]
-	if !ok {
-		return ledger.Red{}, false
+func testText(it *item.Item, file string, isTest func(string) bool) []byte {
+	content, _ := fs.ReadFile(it.Workspace.FS, file) // a deleted file is empty
+	return testdiff.Text(file, content, isTest)
+}
+
+// stands reports whether a red still says something: the code has changed since, and its test has not.
+func (p *prover) stands(red ledger.Red, command string) bool {
+	switch {
+	case p.it.Snapshot.State.Lost[red.Evidence] || red.Source == p.source():
+		return false
+	case red.Mark != "":
+		return red.Mark == p.layers.Mark(command, red.Failing)
 	}
-	isTest := testdiff.Files(it)
-	if it.Snapshot.State.Lost[red.Evidence] || red.Source == sourceDigest(it, isTest) {
-		return ledger.Red{}, true
-	}
+	// Where the test could not be told from its neighbours, any edit counts but a new test in a new file or at the end of one.
+	isTest := testdiff.Files(p.it)
 	for _, mark := range red.Tests {
-		content, _ := fs.ReadFile(it.Workspace.FS, mark.Path) // a deleted file is empty
-		content = testdiff.Text(mark.Path, content, isTest)
+		content := testText(p.it, mark.Path, isTest)
 		if len(content) < mark.Size || ledger.Hash(content[:mark.Size]) != mark.Hash || !testdiff.OnlyAdds(mark.Path, content[:mark.Size], content) {
-			return ledger.Red{}, true
+			return false
 		}
 	}
-	for _, f := range it.Diff.Files {
+	return !slices.ContainsFunc(p.it.Diff.Files, func(f repo.FileChange) bool {
 		marked := slices.ContainsFunc(red.Tests, func(m ledger.FileMark) bool { return m.Path == f.Path })
 		old, now := testdiff.Text(f.Path, f.Old(), isTest), testdiff.Text(f.Path, f.New(), isTest)
-		if !marked && f.OldMode != 0 && (f.Binary && isTest(f.Path) || !testdiff.OnlyAdds(f.Path, old, now)) {
-			return ledger.Red{}, true
-		}
-	}
-	return red, false
+		return !marked && f.OldMode != 0 && (f.Binary && isTest(f.Path) || !testdiff.OnlyAdds(f.Path, old, now))
+	})
 }

@@ -1,8 +1,9 @@
 package proof
 
 import (
+	"cmp"
 	"context"
-	"slices"
+	"io/fs"
 
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
@@ -13,155 +14,159 @@ import (
 	"github.com/specgate/specgate/workflow/internal/testrun"
 )
 
-// row is a row that passed or failed on the current code, with its runs without the change.
+// row is a row that was run on the current code.
 type row struct {
-	here, base, control testrun.Execution
-	known               Runs
-	// earlier is its last verification, if that tried it on the same code and base.
-	earlier *ledger.RowRun
+	Runs
+	// kept is its last verification, if what that found on the base still holds.
+	kept *ledger.RowRun
+	// reworded are the criteria whose words have changed since its red.
+	reworded []string
 }
 
-// Verify runs the item's rows and checks, and records them with the author's reports. It tries the
-// rows that pass on the merge base too: all of them if asked, else those with a red, which a variable
-// or an ignored file could have caused as well as the missing change.
+// Verify runs the item's rows and checks, and records them with the author's reports. With all, it tries
+// each row that passes on the merge base, and compares each check with the base's. Without, it does so only
+// for what was tried before, and for rows with a red, which a variable or an ignored file could have caused.
 func Verify(ctx context.Context, tx *item.Tx, t *testrun.Tester, reports []ledger.Account, all bool) (ledger.Verified, error) {
-	it := tx.Item
-	event := ledger.Verified{Code: it.Snapshot.Digests.Code, MergeBase: it.Base.MergeBase, Reports: reports, Concerns: testdiff.Concerns(it)}
-	event.DeletedTests, event.SkippedTests = testdiff.Changes(it)
+	it, s, p := tx.Item, tx.Snapshot(), newProver(tx.Item, t)
+	event := ledger.Verified{Code: s.Digests.Code, MergeBase: it.Base.MergeBase, Reports: reports, Concerns: testdiff.Concerns(it), Words: s.Words()}
 	var rows []*row
-	var checks []testrun.Execution
+	var checks []*check
 	changed, err := tx.Unlocked(ctx, func() error {
-		ran, err := t.RunAll(ctx, t.Rows(it.Snapshot.Rows()))
+		ran, err := t.RunAll(ctx, t.Rows(s.Rows()))
 		if err == nil {
-			checks, err = t.RunAll(ctx, testrun.Checks(it.Snapshot.Checks()))
+			checks, err = p.runChecks(ctx, s.Checks())
 		}
 		if err == nil {
-			rows, err = prove(ctx, it, t, ran, all)
+			rows, err = p.prove(ctx, ran, all)
+		}
+		if last := s.State.Verification; err == nil && (all || last != nil && len(last.Data.Compared) > 0) {
+			err = p.compare(ctx, checks)
 		}
 		return err
 	})
 	if err != nil {
 		return event, err
 	}
-	transcript := tx.Transcript("verify", "Verification", t.About(event.Code))
+	evidence := evidence{tx.Transcript("verify", "Verification", t.About(event.Code)), map[*testrun.Execution]bool{}}
 	for _, r := range rows {
-		event.Rows = append(event.Rows, r.conclude(transcript))
+		event.Rows = append(event.Rows, p.conclude(r, evidence))
 	}
-	for _, x := range checks {
-		event.Checks = append(event.Checks, x.Transcribe(transcript))
+	for _, c := range checks {
+		event.Checks = append(event.Checks, c.transcribe(evidence))
+		if c.found != nil {
+			event.Compared = append(event.Compared, shortened(*c.found))
+		}
 	}
-	event.Changed, event.Evidence = changed, tx.Attach(transcript)
+	event.DeletedTests, event.SkippedTests = unobserved(it, checks)
+	event.Changed, event.Evidence = changed, tx.Attach(evidence.transcript)
 	tx.Record(event)
 	return event, nil
 }
 
-func prove(ctx context.Context, it *item.Item, t *testrun.Tester, ran []testrun.Execution, all bool) (rows []*row, err error) {
-	var due []*row
+// evidence writes each run in a worktree once, however many rows share it.
+type evidence struct {
+	transcript *logdoc.Transcript
+	written    map[*testrun.Execution]bool
+}
+
+func (e evidence) add(x *testrun.Execution) {
+	if x != nil && !e.written[x] {
+		x.Run, e.written[x] = x.Transcribe(e.transcript), true
+	}
+}
+
+func (p *prover) prove(ctx context.Context, ran []testrun.Execution, all bool) (rows []*row, err error) {
+	s := p.it.Snapshot
+	covers, earlier := map[string][]string{}, map[string]*ledger.RowRun{}
+	for _, r := range s.Rows() {
+		covers[r.ID] = r.Covers
+	}
+	last := cmp.Or(s.State.Verification, &ledger.Stamped[ledger.Verified]{}).Data
+	for i, r := range last.Rows {
+		earlier[r.Name+"\x00"+r.Key] = &last.Rows[i]
+	}
+	var due []*Runs
 	for _, x := range ran {
-		r := &row{here: x}
+		r := &row{Runs: Runs{Here: x}}
 		if rows = append(rows, r); !x.Run.OK() {
 			continue
 		}
-		red, lapsed := redOf(it, x.Job.Command)
-		if r.known = (Runs{Red: red.Link, RedSure: red.On == it.Base.MergeBase, RedLapsed: lapsed}); !all {
-			r.earlier = earlierRun(it, x.Run.Key)
+		if red, taken := s.State.Reds[x.Run.Key]; taken && p.stands(red, x.Job.Command) {
+			r.Red, r.RedSure, r.reworded = &red.Run, red.On == p.it.Base.MergeBase, s.Reworded(red.Words, covers[x.Job.Name])
+		} else {
+			r.RedLapsed = taken
 		}
-		if all || r.earlier == nil && red.Link != "" {
-			due = append(due, r)
+		before := earlier[x.Job.Name+"\x00"+x.Run.Key]
+		if before != nil && len(s.Reworded(last.Words, covers[x.Job.Name])) == 0 && p.holds(*before, last, r, all) {
+			r.kept = before
+		} else if all || r.Red != nil || before != nil && before.Proved() && before.Doubt == "" {
+			due = append(due, &r.Runs)
 		}
 	}
-	if err = bareBase.run(ctx, it, t, due); err == nil {
-		err = control.run(ctx, it, t, slices.DeleteFunc(slices.Clone(due), func(r *row) bool { return r.base.Run.Outcome != runner.Fail }))
-	}
-	if err == nil || all || ctx.Err() != nil {
+	if err = p.try(ctx, due, false); err == nil || all || ctx.Err() != nil {
 		return rows, err
 	}
 	// Nobody asked for a worktree, so a sandbox that allows none must not stop the verification.
-	t.Progress("the reds cannot be confirmed on the base: %s", refusal.Text(err))
+	p.tester.Progress("the reds cannot be confirmed on the base: %s", refusal.Text(err))
 	for _, r := range due {
-		r.base, r.control = testrun.Execution{}, testrun.Execution{}
+		r.Base, r.Control, r.Additions = nil, nil, nil
 	}
 	return rows, nil
 }
 
-func earlierRun(it *item.Item, key string) *ledger.RowRun {
-	last := it.Snapshot.State.Verification
-	if last == nil || last.Data.Code != it.Snapshot.Digests.Code || last.Data.MergeBase != it.Base.MergeBase || len(it.Snapshot.State.Lost) > 0 {
-		return nil
+// holds reports whether what a row's last verification found on the base need not be sought again. A
+// failure there is tied to the base and to its own test, and to nothing else that the branch has.
+func (p *prover) holds(before ledger.RowRun, last ledger.Verified, r *row, asked bool) bool {
+	s := p.it.Snapshot
+	switch {
+	case before.Base == nil || last.MergeBase != p.it.Base.MergeBase || len(s.State.Lost) > 0 || len(last.Changed) > 0:
+		return false
+	case before.Proved() && before.Doubt == "" && before.Base.Mark != "":
+		return before.Base.Mark == p.mark(r.Here.Job.Command, before.Base.Failing) && turned(recalled(*before.Base), r.Here)
 	}
-	if i := slices.IndexFunc(last.Data.Rows, func(r ledger.RowRun) bool { return r.Key == key && r.Base != nil }); i >= 0 {
-		return &last.Data.Rows[i]
-	}
-	return nil
+	return !asked && last.Code == s.Digests.Code
 }
 
-// conclude weighs the row, and adds the runs that decide it to the evidence.
-func (r *row) conclude(transcript *logdoc.Transcript) ledger.RowRun {
-	run := r.here.Transcribe(transcript)
-	if r.earlier != nil {
-		return ledger.RowRun{Run: run, Base: r.earlier.Base, Without: r.earlier.Without, Doubt: r.earlier.Doubt}
+// mark is that of a failure on the base. It also covers the build files and the data that were laid over it.
+func (p *prover) mark(command string, failing []string) string {
+	if own := p.layers.Mark(command, failing); own != "" {
+		return ledger.Key(own + p.layers.Surroundings())[:16]
 	}
-	if r.base.Run.Outcome != "" {
-		r.known.Base = new(r.base.Transcribe(transcript))
-	}
-	if r.known.Control = &r.control.Run; r.control.Run.Outcome != "" && !r.control.Run.OK() {
-		r.control.Transcribe(transcript)
-	}
-	v := Weigh(r.known)
-	return ledger.RowRun{Run: run, Base: r.known.Base, Without: v.Without, Doubt: v.Doubt}
+	return ""
 }
 
-// tree is the merge base with a part of the change laid over it.
-type tree struct {
-	suffix string
-	lay    func(it *item.Item, dir string) error
-	// slot is where a row keeps its run there.
-	slot func(*row) *testrun.Execution
-}
-
-var (
-	bareBase = tree{" on the base", testdiff.OverlayTests, func(r *row) *testrun.Execution { return &r.base }}
-	control  = tree{" on the base, with the change", testdiff.OverlayAll, func(r *row) *testrun.Execution { return &r.control }}
-)
-
-// run gives the tree a worktree of its own, so that no cache or leftover file of one decides another.
-func (tr tree) run(ctx context.Context, it *item.Item, t *testrun.Tester, rows []*row) error {
-	if len(rows) == 0 {
-		return nil
-	}
-	w, err := it.Repo.NewWorktree(ctx, it.Base.MergeBase)
-	if err != nil {
-		return err
-	}
-	defer w.Remove()
-	if err := tr.lay(it, w.Dir); err != nil {
-		return err
-	}
-	t = t.In(w.Dir)
-	err = t.SetUp(ctx)
-	for _, r := range rows {
-		if job := r.here.Job; err == nil {
-			job.Name += tr.suffix
-			*tr.slot(r), err = t.Run(ctx, job)
+// conclude weighs a row, and adds the runs that decide it to the evidence.
+func (p *prover) conclude(r *row, e evidence) ledger.RowRun {
+	result := ledger.RowRun{Run: r.Here.Transcribe(e.transcript)}
+	if r.kept != nil {
+		run := result.Run
+		result = *r.kept
+		result.Run = run
+	} else {
+		e.add(r.Base)
+		if e.add(r.Additions); r.Control != nil && !r.Control.Run.OK() {
+			e.add(r.Control)
+			result.Bare = true
+		}
+		v := Weigh(r.Runs)
+		if result.Without, result.Doubt = v.Without, v.Doubt; r.Base != nil {
+			result.Base = new(r.Base.Run)
+		}
+		if v.Without != "" && v.Doubt == "" {
+			names := witnesses(*r.Base, r.Here)
+			result.Base.Failing = names[:min(len(names), len(result.Base.Failing))]
+			result.Base.Mark = p.mark(r.Here.Job.Command, result.Base.Failing)
+		} else if v.Without != "" {
+			result.Reworded = r.reworded
 		}
 	}
-	return err
+	result.Vacuous = !result.Proved() && result.OK() && p.cannotFail(r.Here.Job.Command)
+	return result
 }
 
-// Repeat tries on the base again the rows that a verification calls proved. It names those that pass
-// there, and reports whether any proof is left.
-func Repeat(ctx context.Context, it *item.Item, t *testrun.Tester, v *ledger.Verified) (refuted []string, left bool, err error) {
-	var rows []*row
-	for _, job := range t.Rows(it.Snapshot.Rows()) {
-		if slices.ContainsFunc(v.Rows, func(r ledger.RowRun) bool { return r.Name == job.Name && r.Proved() }) {
-			rows = append(rows, &row{here: testrun.Execution{Job: job}})
-		}
-	}
-	err = bareBase.run(ctx, it, t, rows)
-	for _, r := range rows {
-		if Weigh(Runs{Base: &r.base.Run}).Refuted {
-			refuted = append(refuted, r.here.Job.Name)
-		}
-	}
-	return refuted, len(refuted) < len(rows), err
+func (p *prover) cannotFail(command string) bool {
+	return runner.CannotFail(command, func(file string) []byte {
+		src, _ := fs.ReadFile(p.it.Workspace.FS, file) // what cannot be read may fail
+		return src
+	})
 }

@@ -1,64 +1,46 @@
-package proof_test
+package proof
 
-import (
-	"testing"
-
-	"github.com/specgate/specgate/workflow/internal/ledger"
-	"github.com/specgate/specgate/workflow/internal/proof"
-	"github.com/specgate/specgate/workflow/internal/runner"
-)
+import "testing"
 
 func TestWeigh(t *testing.T) {
-	type runs = proof.Runs
-	type verdict = proof.Verdict
-	base := func(outcome runner.Outcome) *ledger.Run { return &ledger.Run{Outcome: outcome, Link: "base"} }
-	passes, fails := &ledger.Run{Outcome: runner.Pass, Link: "control"}, &ledger.Run{Outcome: runner.Fail, Link: "control"}
-	const (
-		untried  = "could not be tried on the base"
-		anyway   = "also passes without the change"
-		worktree = "fails in a fresh checkout even with the change"
-		unbuilt  = "did not compile without the change"
-		noTest   = "runs no test on the base: its file may be missing from tests.files"
-	)
-	for _, c := range []struct {
-		name string
-		runs runs
-		want verdict
+	const sure, stub = true, false
+	for name, c := range map[string]struct {
+		here, base, control, additions, red string
+		sure                                bool
+		// want is the link to the proof, and then the doubt.
+		want string
 	}{
-		{"nothing is known", runs{}, verdict{}},
-		{"a red on the base's own code", runs{Red: "red", RedSure: true}, verdict{Without: "red", Doubt: untried}},
-		{"a red on other code", runs{Red: "red"}, verdict{Doubt: untried}},
-		{"a red that lapsed", runs{RedLapsed: true},
-			verdict{Doubt: "has a red that lapsed: the test was edited since, or the code was not"}},
-
-		{"it fails, and the change mends it", runs{Base: base(runner.Fail), Control: passes}, verdict{Without: "base"}},
-		{"that is preferred to a red", runs{Base: base(runner.Fail), Control: passes, Red: "red", RedSure: true},
-			verdict{Without: "base"}},
-		{"that needs no red", runs{Base: base(runner.Fail), Control: passes, RedLapsed: true}, verdict{Without: "base"}},
-		{"it fails with the change too", runs{Base: base(runner.Fail), Control: fails}, verdict{Doubt: worktree}},
-		{"it fails, with no control", runs{Base: base(runner.Fail)}, verdict{Doubt: worktree}},
-		{"that, with a red on other code", runs{Base: base(runner.Fail), Control: fails, Red: "red"},
-			verdict{Doubt: worktree}},
-		{"that, with a sure red", runs{Base: base(runner.Fail), Control: fails, Red: "red", RedSure: true},
-			verdict{Without: "red", Doubt: worktree}},
-
-		{"it passes", runs{Base: base(runner.Pass)}, verdict{Doubt: anyway, Refuted: true}},
-		{"that outweighs a sure red", runs{Base: base(runner.Pass), Red: "red", RedSure: true},
-			verdict{Doubt: anyway, Refuted: true}},
-
-		{"it does not compile", runs{Base: base(runner.BuildFailed), Control: passes}, verdict{Doubt: unbuilt}},
-		{"that, with a red on a stub", runs{Base: base(runner.BuildFailed), Red: "red"},
-			verdict{Without: "red", Doubt: unbuilt}},
-		{"it runs no test", runs{Base: base(runner.NoTests), Control: passes, Red: "red"}, verdict{Doubt: noTest}},
-		{"it times out", runs{Base: base(runner.TimedOut), Control: passes, Red: "red"},
-			verdict{Doubt: "timed out without the change"}},
-		{"it is killed", runs{Base: base(runner.Killed), Control: passes},
-			verdict{Doubt: "was ended by a signal without the change"}},
-		{"its program is missing", runs{Base: base(runner.NotFound), Control: passes},
-			verdict{Doubt: "names a command that was not found without the change"}},
+		"never tried":                      {here: "pass: a", want: "|"},
+		"its own verdict":                  {here: "pass: a b", base: "fail: a! b", control: "pass: a b", want: "base|"},
+		"a script's exit code":             {here: "pass", base: "fail", control: "pass", want: "base|"},
+		"a parent that failed early":       {here: "pass: a/1 a/2", base: "fail: a!", control: "pass: a/1 a/2", want: "base|"},
+		"counts that leave no room":        {here: "pass: ~ a b", base: "fail: ~ a! b", control: "pass: ~ a b", want: "base|"},
+		"counts with room for a skip":      {here: "pass: ~ a- b", base: "fail: ~ a! b", control: "pass: ~ a- b", want: "|fails on the base, but not by the verdict of a test that passes here"},
+		"the failing test is skipped here": {here: "pass: a- b", base: "fail: a! b", control: "pass: a- b", want: "|fails on the base, but not by the verdict of a test that passes here"},
+		"the failing test is gone here":    {here: "pass: ab", base: "fail: a! ab", control: "pass: ab", want: "|fails on the base, but not by the verdict of a test that passes here"},
+		"it is skipped in the control":     {here: "pass: a b", base: "fail: a! b", control: "pass: a- b", want: "|fails on the base, but not by the verdict of a test that passes here"},
+		"a coverage threshold":             {here: "pass: a", base: "fail: a", control: "pass: a", want: "|fails on the base, but not by the verdict of a test that passes here"},
+		"the runner never started":         {here: "pass: a", base: "fail", control: "pass: a", want: "|fails on the base, but not by the verdict of a test that passes here"},
+		"it passes anyway":                 {here: "pass: a", base: "pass: a", red: "fail: a!", sure: sure, want: "|also passes without the change"},
+		"a failed control":                 {here: "pass: a", base: "fail: a!", control: "fail: a!", want: "|fails in a fresh checkout even with the change"},
+		"a failed control and a sure red":  {here: "pass: a", base: "fail: a!", control: "fail: a!", red: "fail: a!", sure: sure, want: "|fails in a fresh checkout even with the change"},
+		"a failed control and a stub":      {here: "pass: a", base: "build-failed: a?", control: "build-failed: a?", red: "fail: a!", want: "|fails in a fresh checkout even with the change"},
+		"a missing name":                   {here: "pass: a", base: "build-failed: a?", want: "|did not compile without the change"},
+		"a missing file":                   {here: "pass", base: "fail", control: "pass", additions: "pass", want: "|fails on the base only for want of a file that the change adds"},
+		"a red on that same missing file":  {here: "pass", base: "fail", control: "pass", additions: "pass", red: "fail", sure: sure, want: "|fails on the base only for want of a file that the change adds"},
+		"a red on a stub":                  {here: "pass: a", base: "build-failed: a?", control: "pass: a", red: "fail: a!", sure: stub, want: "red|did not compile without the change"},
+		"a red of another test":            {here: "pass: a", base: "build-failed: a?", control: "pass: a", red: "fail: b!", want: "|did not compile without the change"},
+		"a time-out":                       {here: "pass: a", base: "timed-out", want: "|timed out without the change"},
+		"no test on the base":              {here: "pass: a", base: "no-tests:", control: "pass: a", red: "fail: a!", want: "|runs no test on the base: its file may be missing from tests.files"},
+		"a sure red, with no worktree":     {here: "pass: a", red: "fail: a!", sure: sure, want: "red|could not be tried on the base"},
+		"any other red, with no worktree":  {here: "pass: a", red: "fail: a!", want: "|could not be tried on the base"},
 	} {
-		if got := proof.Weigh(c.runs); got != c.want {
-			t.Errorf("%s: got %+v, want %+v", c.name, got, c.want)
+		r := Runs{Here: *ran(c.here), Base: ran(c.base), Control: ran(c.control), Additions: ran(c.additions), RedSure: c.sure}
+		if red := ran(c.red); red != nil {
+			r.Red, red.Run.Link = &red.Run, "red"
+		}
+		if v := Weigh(r); v.Without+"|"+v.Doubt != c.want {
+			t.Errorf("%s: got %+v, want %s", name, v, c.want)
 		}
 	}
 }

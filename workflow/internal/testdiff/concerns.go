@@ -18,13 +18,13 @@ func Concerns(it *item.Item) []string {
 	isTest := Files(it)
 	scripts, programs := commandFiles(it)
 	var edited, rigging, ignored []string
-	tested := false
+	tested, renames := false, Renames(it)
 	for _, f := range it.Diff.Files {
-		tested = tested || isTest(f.Path) && f.NewMode != 0 || len(newTests(f, isTest)) > 0
+		tested = tested || isTest(f.Path) && f.NewMode != 0 || !bytes.Equal(Text(f.Path, f.Old(), isTest), Text(f.Path, f.New(), isTest)) && f.NewMode != 0
 		switch {
 		case steersTests(f, programs), f.OldMode != 0 && slices.Contains(scripts, f.Path) && !isTest(f.Path):
 			rigging = append(rigging, f.Path)
-		case isTest(f.Path) && f.OldMode != 0 && f.NewMode != 0 && weakens(f):
+		case isTest(f.Path) && f.OldMode != 0 && f.NewMode != 0 && weakens(f, renames):
 			edited = append(edited, f.Path)
 		case path.Base(f.Path) == ".gitignore":
 			ignored = append(ignored, slices.DeleteFunc(addedLines(f), func(line string) bool { return !isSource(line) })...)
@@ -123,68 +123,4 @@ func strayScripts(it *item.Item) (stray []string) {
 		}
 	}
 	return stray
-}
-
-// weakens reports whether a test file loses or changes a line, or gains one that can end it early.
-func weakens(f repo.FileChange) bool {
-	return f.Binary || len(removedLines(f)) > 0 || slices.ContainsFunc(addedLines(f), func(line string) bool {
-		return slices.Contains([]string{"true", ":", "exit", "exit 0", "/*", "if false {", "if False:", "sys.exit(0)", "os.Exit(0)", "process.exit(0)"}, strings.TrimSuffix(line, ";"))
-	})
-}
-
-func addedLines(f repo.FileChange) []string   { return linesNotIn(f.Path, f.New(), f.Old()) }
-func removedLines(f repo.FileChange) []string { return linesNotIn(f.Path, f.Old(), f.New()) }
-
-// linesNotIn returns the lines that a has more often than b, by their substance.
-func linesNotIn(file string, a, b []byte) []string {
-	counts := map[string]int{}
-	for line := range bytes.Lines(b) {
-		counts[substance(file, line)]++
-	}
-	var extra []string
-	for line := range bytes.Lines(a) {
-		text := substance(file, line)
-		if counts[text]--; counts[text] < 0 && text != "" {
-			extra = append(extra, text)
-		}
-	}
-	return extra
-}
-
-// substance is a line without what adding a test beside it may change: a final comma, and in source
-// code a formatter's alignment, comments and imports.
-func substance(file string, line []byte) string {
-	text := strings.TrimSuffix(string(bytes.TrimSpace(line)), ",")
-	if !isSource(file) {
-		return text
-	}
-	starts := func(prefixes ...string) bool {
-		return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(text, p) })
-	}
-	switch {
-	case starts("// ", "# ", "import ", "from ", "use "),
-		starts("const ") && strings.Contains(text, "= require(") && strings.Count(text, "(") == 1,
-		path.Ext(file) == ".go" && starts(`"`) && strings.Count(text, `"`) == 2 && bytes.HasSuffix(bytes.TrimSpace(line), []byte(`"`)):
-		return ""
-	}
-	return unaligned(text)
-}
-
-// unaligned folds each run of spaces that is outside quotes.
-func unaligned(text string) string {
-	var b strings.Builder
-	var quote, last rune
-	for _, r := range text {
-		switch {
-		case quote == 0 && r == ' ' && last == ' ':
-			continue
-		case quote == 0 && strings.ContainsRune("\"'`", r):
-			quote = r
-		case r == quote && last != '\\':
-			quote = 0
-		}
-		b.WriteRune(r)
-		last = r
-	}
-	return b.String()
 }

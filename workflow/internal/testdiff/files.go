@@ -3,25 +3,22 @@ package testdiff
 
 import (
 	"bytes"
-	"errors"
-	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
-	"syscall"
 
+	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/repo"
 	"github.com/specgate/specgate/workflow/internal/runner"
 )
 
 // Files returns the function that tells the item's tests from its code: what tests.files
-// matches, and any script that a test command runs and whose name says that it is a test.
+// matches, and any script that a test or a check runs and whose name says that it is a test.
 func Files(it *item.Item) func(file string) bool {
 	scripts := map[string]bool{}
-	for _, test := range it.Snapshot.AllTests() {
-		for _, script := range runner.CallsOf(test.Command).Scripts {
+	for _, command := range commandsOf(it.Snapshot) {
+		for _, script := range runner.CallsOf(command).Scripts {
 			name := strings.ToLower(path.Base(script))
 			scripts[script] = slices.ContainsFunc([]string{"test", "check", "spec", "verify", "repro", "smoke"}, func(word string) bool {
 				return slices.Contains(strings.FieldsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' }), word)
@@ -30,24 +27,6 @@ func Files(it *item.Item) func(file string) bool {
 	}
 	scope := it.Scope()
 	return func(file string) bool { return scripts[file] || scope.Test(file) }
-}
-
-// Changes names the tests that the branch deletes, and those that it newly skips.
-func Changes(it *item.Item) (deleted, skipped []string) {
-	isTest := Files(it)
-	added := map[string]int{}
-	for _, f := range it.Diff.Files {
-		gone, off := runner.TestChanges(f.Path, f.Old(), f.New())
-		if len(gone) == 0 && f.NewMode == 0 && isTest(f.Path) {
-			gone = []string{f.Path}
-		}
-		deleted, skipped = append(deleted, gone...), append(skipped, off...)
-		for _, name := range newTests(f, isTest) {
-			added[name]++
-		}
-	}
-	// A test that went to another file is not deleted.
-	return slices.DeleteFunc(deleted, func(name string) bool { added[name]--; return added[name] >= 0 }), skipped
 }
 
 // newTests names the tests that a file gains, if it is one in which they will be found and run.
@@ -71,98 +50,64 @@ func OnlyAdds(file string, old, now []byte) bool {
 	return bytes.HasPrefix(now, old) && len(come) > 0 && !slices.ContainsFunc(come, func(name string) bool { return slices.Contains(had, name) })
 }
 
-// OverlayAll gives dir, which holds the merge base, the whole change.
-func OverlayAll(it *item.Item, dir string) error {
-	return overlay(it, dir, func(string) bool { return true })
+func commandsOf(s *gate.Snapshot) (commands []string) {
+	for _, test := range s.AllTests() {
+		commands = append(commands, test.Command)
+	}
+	for _, check := range s.Checks() {
+		commands = append(commands, check.Run)
+	}
+	return commands
 }
 
-// overlay makes the changed files for which include holds the same in dir as they are in the checkout.
-func overlay(it *item.Item, dir string, include func(file string) bool) error {
-	target, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer target.Close()
-	var files []string
+// Changes names the tests that the branch deletes, and those that it newly skips.
+func Changes(it *item.Item) (deleted, skipped []string) {
+	isTest, renames := Files(it), Renames(it)
+	added := map[string]int{}
 	for _, f := range it.Diff.Files {
-		if !include(f.Path) {
-			continue
+		gone, off := runner.TestChanges(f.Path, f.Old(), f.New())
+		if len(gone) == 0 && f.NewMode == 0 && isTest(f.Path) {
+			gone = []string{f.Path}
 		}
-		if err := target.RemoveAll(f.Path); err != nil && !errors.Is(err, syscall.ENOTDIR) {
-			return err
-		}
-		if f.NewMode != 0 {
-			files = append(files, f.Path)
-		}
-	}
-	for _, file := range files {
-		if err := copyFile(it.Workspace.Root, target, file); err != nil {
-			return err
+		deleted, skipped = append(deleted, gone...), append(skipped, off...)
+		for _, name := range newTests(f, isTest) {
+			added[name]++
 		}
 	}
-	return nil
+	// A test that went to another file, or only has another name, is not deleted.
+	return slices.DeleteFunc(deleted, func(name string) bool {
+		if added[name] <= 0 {
+			name = renames[name]
+		}
+		added[name]--
+		return added[name] >= 0
+	}), skipped
 }
 
-func copyFile(from, to *os.Root, file string) error {
-	info, err := from.Lstat(file)
-	if err != nil || info.IsDir() {
-		return err
-	}
-	if err := to.MkdirAll(path.Dir(file), 0o777); err != nil {
-		return err
-	}
-	if info.Mode()&fs.ModeSymlink != 0 {
-		link, err := from.Readlink(file)
-		if err != nil {
-			return err
-		}
-		return to.Symlink(link, file)
-	}
-	data, err := from.ReadFile(file)
-	if err != nil {
-		return err
-	}
-	return to.WriteFile(file, data, info.Mode().Perm())
-}
-
-// splitInline parts a Rust source file from the test module at its end. Other files have none.
-func splitInline(file string, content []byte) (code, tests []byte) {
-	const marker = "\n#[cfg(test)]"
-	if i := bytes.LastIndex(content, []byte(marker)); path.Ext(file) == ".rs" && i >= 0 {
-		if bytes.HasPrefix(bytes.TrimSpace(content[i+len(marker):]), []byte("mod ")) {
-			return content[:i], content[i:]
-		}
-	}
-	return content, nil
-}
-
-// Text returns the part of a file that is tests, in a form that a new test only adds to.
-func Text(file string, content []byte, isTest func(string) bool) []byte {
-	if isTest(file) {
-		return content
-	}
-	_, tests := splitInline(file, content)
-	return bytes.TrimSuffix(bytes.TrimSpace(tests), []byte("}"))
-}
-
-// OverlayTests gives dir, which holds the merge base, the branch's tests and none of its other code.
-func OverlayTests(it *item.Item, dir string) error {
+// Renames pairs the name of each test that left a file with that of one which came to a file, and is
+// the same but for its name.
+func Renames(it *item.Item) map[string]string {
 	isTest := Files(it)
-	if err := overlay(it, dir, isTest); err != nil {
-		return err
-	}
-	target, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer target.Close()
-	for _, f := range it.Diff.Files {
-		if _, tests := splitInline(f.Path, f.New()); tests != nil && f.OldMode == f.NewMode && !isTest(f.Path) {
-			code, _ := splitInline(f.Path, f.Old())
-			if err := target.WriteFile(f.Path, append(bytes.Clone(code), tests...), 0o666); err != nil {
-				return err
+	// bodies gives the tests that one side of a file has and the other lacks, by their text less the name.
+	bodies := func(into map[string][]string, file string, side, other []byte) {
+		kept := runner.Blocks(file, Text(file, other, isTest))
+		for _, b := range runner.Blocks(file, Text(file, side, isTest)) {
+			if b.Test && !slices.ContainsFunc(kept, func(k runner.Block) bool { return k.Test && k.Name == b.Name }) {
+				body := strings.ReplaceAll(strings.Join(b.Lines, "\n"), b.Name, "")
+				into[body] = append(into[body], b.Name)
 			}
 		}
 	}
-	return nil
+	left, came := map[string][]string{}, map[string][]string{}
+	for _, f := range it.Diff.Files {
+		bodies(left, f.Path, f.Old(), f.New())
+		bodies(came, f.Path, f.New(), f.Old())
+	}
+	renames := map[string]string{}
+	for body, names := range left {
+		for i, name := range names[:min(len(names), len(came[body]))] {
+			renames[name] = came[body][i]
+		}
+	}
+	return renames
 }

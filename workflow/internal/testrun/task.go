@@ -16,8 +16,8 @@ type Watch func(ctx context.Context, act func() error) (changed []string, err er
 // TaskRun is a run of a task's test that is not recorded yet.
 type TaskRun struct {
 	Event ledger.TaskTested
+	Ran   []Execution
 
-	ran   []Execution
 	about string
 }
 
@@ -28,7 +28,7 @@ func (t *Tester) Task(ctx context.Context, task gate.TaskState, code string, wat
 		return r, nil
 	}
 	r.Event.Changed, err = watch(ctx, func() (err error) {
-		r.ran, err = t.RunAll(ctx, t.Rows(task.Tests))
+		r.Ran, err = t.RunAll(ctx, t.Rows(task.Tests))
 		return err
 	})
 	r.about = t.About(code)
@@ -37,8 +37,8 @@ func (t *Tester) Task(ctx context.Context, task gate.TaskState, code string, wat
 
 // Failure says why the run does not finish the task, or "" if it does.
 func (r *TaskRun) Failure() string {
-	if i := slices.IndexFunc(r.ran, func(x Execution) bool { return !x.Run.OK() }); i >= 0 {
-		return "its test " + gate.Failure(r.ran[i].Run)
+	if i := slices.IndexFunc(r.Ran, func(x Execution) bool { return !x.Run.OK() }); i >= 0 {
+		return "its test " + gate.Failure(r.Ran[i].Run)
 	}
 	if len(r.Event.Changed) > 0 {
 		return "its test changed " + gate.List(r.Event.Changed)
@@ -52,9 +52,9 @@ func (r *TaskRun) Record(tx *item.Tx, baseline *ledger.Baseline) {
 	if r.Event.Baseline = baseline; baseline != nil {
 		kind = "red"
 	}
-	if len(r.ran) > 0 {
+	if len(r.Ran) > 0 {
 		transcript := tx.Transcript(kind, fmt.Sprintf("Task %s, run for %s", r.Event.Task, kind), r.about)
-		for _, x := range r.ran {
+		for _, x := range r.Ran {
 			r.Event.Runs = append(r.Event.Runs, x.Transcribe(transcript))
 		}
 		r.Event.Evidence = tx.Attach(transcript)

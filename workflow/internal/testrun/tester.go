@@ -21,6 +21,9 @@ import (
 // ChildMarker is set for the commands that the engine runs, which are no more a human than a harness is.
 const ChildMarker = "SPECGATE_ITEM"
 
+// maxFailing bounds the names that the ledger keeps of one run.
+const maxFailing = 10
+
 // Job is a command from the spec or the policy.
 type Job struct {
 	Name, Command string
@@ -159,7 +162,9 @@ func (t *Tester) execute(ctx context.Context, job Job) (Execution, error) {
 		Command: command, Key: ledger.Key(job.Command), Outcome: r.Outcome, ExitCode: r.ExitCode, Millis: r.Duration.Milliseconds(),
 		Format: r.Format, Passed: r.Passed, Failed: r.Failed, Skipped: r.Skipped,
 	}
-	if !run.OK() {
+	if run.Named = r.Named; !run.OK() {
+		failing := r.Tests.With(runner.Failed)
+		run.Failing = failing[:min(len(failing), maxFailing)]
 		const size = 2 << 10
 		run.Tail = strings.ToValidUTF8(strings.TrimSpace(r.Output[max(0, len(r.Output)-size):]), "")
 	}

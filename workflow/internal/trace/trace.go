@@ -75,7 +75,9 @@ func (l *Links) readObserved() {
 	}
 	l.proofs, l.outputs = map[string]ledger.Proof{}, map[string][]string{}
 	for _, proof := range proofs {
-		l.proofs[proof.ID] = proof
+		if proof.Standing != ledger.Untried {
+			l.proofs[proof.ID] = proof
+		}
 	}
 	verified := it.Snapshot.State.Verification.Data
 	add := func(row, link string) {

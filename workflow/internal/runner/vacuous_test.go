@@ -1,0 +1,25 @@
+package runner
+
+import "testing"
+
+func TestCannotFail(t *testing.T) {
+	for script, want := range map[string]bool{
+		"true":                                   true,
+		"[ \"$(sh a.sh)\" = a ]\necho done":      true,
+		"[ \"$(sh a.sh)\" = a ]":                 false,
+		"set -eu\nsh a.sh\necho done":            false,
+		"sh a.sh || exit 1\necho done":           false,
+		"fail() { exit 1; }\nsh a.sh || fail\n:": false,
+		". ./assert.sh\nequal a b\necho done":    false,
+		"":                                       false,
+	} {
+		if got := CannotFail("sh t.sh", func(string) []byte { return []byte(script) }); got != want {
+			t.Errorf("%q: got %v", script, got)
+		}
+	}
+	for command, want := range map[string]bool{"make test || true": true, "sh -e t.sh": false, "python3 t.sh": false, "make test": false} {
+		if got := CannotFail(command, func(string) []byte { return []byte("false\ntrue") }); got != want {
+			t.Errorf("%q: got %v", command, got)
+		}
+	}
+}
