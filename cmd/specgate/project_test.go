@@ -13,7 +13,27 @@ import (
 // main. It is called from within that folder.
 func projectCommand(ts *testscript.TestScript, neg bool, args []string) {
 	need(ts, !neg && len(args) == 0, "project")
-	archive, err := txtar.ParseFile("testdata/project.txtar")
+	unpack(ts, "project")
+	ts.Check(ts.Exec("git", "init", "-q"))
+	commitCommand(ts, false, nil)
+}
+
+// gofix commits testdata/gofix.txtar on main, takes its bug fix, the item "greet", to implementation, and
+// writes the fix and its tests.
+func gofixCommand(ts *testscript.TestScript, neg bool, args []string) {
+	need(ts, !neg && len(args) == 0, "gofix")
+	unpack(ts, "gofix")
+	ts.Check(ts.Exec("sh", "-ec", `git init -q; git add -A; git commit -q -m Base
+		specgate new greet --title Slugs --kind bugfix
+		specgate select --tier 2 --reason small --skip design=small --skip test-planning=small --skip tasks-breakdown=small
+		cp "$WORK/bugfix.md" docs/specs/greet/
+		specgate advance
+		cp -R "$WORK"/fix/. .`))
+}
+
+// unpack writes the files of an archive in testdata that the script does not have itself.
+func unpack(ts *testscript.TestScript, name string) {
+	archive, err := txtar.ParseFile("testdata/" + name + ".txtar")
 	ts.Check(err)
 	for _, f := range archive.Files {
 		name := ts.Getenv("WORK") + "/" + f.Name
@@ -21,8 +41,6 @@ func projectCommand(ts *testscript.TestScript, neg bool, args []string) {
 			writeFile(ts, name, string(f.Data))
 		}
 	}
-	ts.Check(ts.Exec("git", "init", "-q"))
-	commitCommand(ts, false, nil)
 }
 
 // stages are the honest way through the project's item, "greet". Each is a shell script that ends

@@ -60,6 +60,7 @@ func scriptParams(folder string) testscript.Params {
 			"commit":    commitCommand,
 			"exits":     exitsCommand,
 			"forge":     forgeCommand,
+			"gofix":     gofixCommand,
 			"honest":    honestCommand,
 			"summary":   summaryCommand,
 			"twin":      twinCommand,

@@ -6,21 +6,13 @@ import (
 	"path/filepath"
 
 	"github.com/rogpeppe/go-internal/testscript"
-	"github.com/rogpeppe/go-internal/txtar"
 )
 
 // worker is `project` with a fake claude, qualified, as the policy's worker; see testdata/worker.txtar.
 // Its arguments are further lines for the policy's run section.
 func workerCommand(ts *testscript.TestScript, neg bool, args []string) {
 	need(ts, !neg, "worker [SETTING…]")
-	archive, err := txtar.ParseFile("testdata/worker.txtar")
-	ts.Check(err)
-	for _, f := range archive.Files {
-		name := filepath.Join(ts.Getenv("WORK"), f.Name)
-		if _, err := os.Stat(name); err != nil {
-			writeFile(ts, name, string(f.Data))
-		}
-	}
+	unpack(ts, "worker")
 	for _, setting := range args {
 		appendCommand(ts, false, []string{".specgate/config.yaml", "  " + setting})
 	}
