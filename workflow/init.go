@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"os/exec"
 	"path"
 	"slices"
 	"strings"
@@ -99,7 +100,11 @@ func detect(w *item.Workspace) (starter.Plan, error) {
 	if err != nil {
 		return starter.Plan{}, err
 	}
-	return starter.Detect(starter.Project{FS: w.FS, Files: tree.Paths(), Committed: head.Paths()}), nil
+	installed := func(program string) bool {
+		_, err := exec.LookPath(program)
+		return err == nil
+	}
+	return starter.Detect(starter.Project{FS: w.FS, Files: tree.Paths(), Committed: head.Paths(), Installed: installed}), nil
 }
 
 func writeWorkflow(w *item.Workspace, req InitRequest, setup *Setup) error {

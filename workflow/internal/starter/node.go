@@ -56,6 +56,9 @@ func node(f folder) suite {
 		return suite{}
 	}
 	p, m := readPackage(f), managerOf(f)
+	if f.onDisk("node_modules") && !f.project.Installed(m.name) {
+		m.name, m.exec = "npm", "npx --no-install " // npm runs the same scripts
+	}
 	run := p.ownScript(f, m)
 	if run == "" && (p.Workspaces != nil || f.has("pnpm-workspace.yaml")) {
 		if plain, special := members(f); special {

@@ -77,8 +77,7 @@ type environment struct{ python, pytest, install string }
 
 func environmentOf(f folder) environment {
 	for _, tool := range [][3]string{{"uv.lock", "uv", ""}, {"poetry.lock", "poetry", "poetry install"}, {"pdm.lock", "pdm", "pdm install"}, {"Pipfile.lock", "pipenv", "pipenv sync --dev"}} {
-		// An environment that the tool did not make shows that the developer does without it.
-		if env := virtualEnv(f); f.has(tool[0]) && (env == "" || containsAny(f.read(env+"/pyvenv.cfg"), "\nuv =", "\nvirtualenv =")) {
+		if f.has(tool[0]) && !doesWithout(f, tool[1]) {
 			return environment{tool[1] + " run python", tool[1] + " run pytest", tool[2]}
 		}
 	}
@@ -100,6 +99,14 @@ func environmentOf(f folder) environment {
 		wanted = "python3 -m pip install" + wanted
 	}
 	return environment{python: "python3", install: wanted}
+}
+
+// doesWithout reports whether the developer has a Python to test with that the tool did not make.
+func doesWithout(f folder, tool string) bool {
+	if env := virtualEnv(f); env != "" {
+		return !f.project.Installed(tool) || !containsAny(f.read(env+"/pyvenv.cfg"), "\nuv =", "\nvirtualenv =")
+	}
+	return !f.project.Installed(tool) && f.project.Installed("pytest")
 }
 
 // virtualEnv names the virtual environment in a folder, if it has one.

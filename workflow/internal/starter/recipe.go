@@ -44,7 +44,7 @@ const (
 		"ruff,flake8,pylint,mypy,pyright,black,isort,pre-commit,cargo clippy,cargo fmt,deno lint,deno fmt,rubocop,phpcs,phpstan,psalm,php-cs-fixer," +
 		"shellcheck,cppcheck,clang-tidy,clang-format,markdownlint,yamllint"
 	unfit = "docker,docker-compose,podman,kubectl,helm,vagrant,terraform,sudo,ssh,curl,wget,apt-get,brew,tox,nox,git clone,git submodule," +
-		"pip install,pip3 install,poetry install,pipenv install,uv sync,npm install,npm ci,npm i,pnpm install,yarn install,bun install,bundle install," +
+		"pip install,pip3 install,poetry install,pipenv install,uv sync,uv run --python,npm install,npm ci,npm i,pnpm install,yarn install,bun install,bundle install," +
 		"gem install,composer install,composer update,cargo install,rustup,go install,go get,go mod download,go mod tidy,go fmt,gofmt -w,goimports -w," +
 		"--fix,--write,--watch,--watchAll,vitest watch,vitest dev,vitest --ui,vitest -w,mocha -w,nodemon,watchexec,ptw,cargo watch,cypress open"
 	// inert are the programs that neither test nor lint.

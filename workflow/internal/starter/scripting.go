@@ -11,11 +11,17 @@ func ruby(f folder) suite {
 	s := suite{kind: "ruby", artifacts: []string{"coverage"}}
 	bundled := ""
 	if f.has("Gemfile") {
-		bundled, s.install, s.artifacts = "bundle exec ", "bundle install", append(s.artifacts, "Gemfile.lock")
+		s.install, s.artifacts = "bundle install", append(s.artifacts, "Gemfile.lock")
+		// Bundler always leaves a lock file, so a gem that has none is developed with the machine's own gems.
+		if f.onDisk("Gemfile.lock") || !f.has("*.gemspec") {
+			bundled = "bundle exec "
+		}
 	}
 	const tests = "{test,tests}/**/{*_test,test_*}.rb"
 	rakefile := f.read(f.first("[Rr]akefile{,.rb}"))
-	rails := f.has("bin/rails", "config/application.rb") || f.mentions("\nrails", "Gemfile") || f.mentions("\ngem \"rails\"", "Gemfile") || f.mentions("\ngem 'rails'", "Gemfile")
+	rails := f.has("bin/rails", "config/application.rb") || slices.ContainsFunc(commands(f.read("Gemfile")), func(words []string) bool {
+		return slices.Contains(words, "rails")
+	})
 	if rails {
 		s.artifacts = append(s.artifacts, "log/test.log", "tmp/cache")
 	}
@@ -80,7 +86,7 @@ func php(f folder) suite {
 }
 
 func phpunit(f folder) string {
-	if f.onDisk("vendor/bin/phpunit") || f.has("composer.json") && (f.mentions("phpunit", "composer.json") || !f.onDisk("vendor")) {
+	if f.onDisk("vendor/bin/phpunit") || f.has("composer.json") && !f.onDisk("vendor") {
 		return "vendor/bin/phpunit"
 	}
 	return "phpunit"

@@ -18,6 +18,8 @@ type Project struct {
 	FS fs.FS
 	// Files are those that git does not ignore, and Committed those of HEAD.
 	Files, Committed []string
+	// Installed reports whether a program is on the PATH. It tells when a developer does without a project's tool.
+	Installed func(program string) bool
 }
 
 // Plan is how a project is tested.

@@ -11,6 +11,7 @@ import (
 )
 
 // detected takes files as name=text, parted by " ¦ ". Git ignores those whose name starts with "!".
+// The programs that are installed are those in the folder PATH.
 func detected(t *testing.T, files string) (Plan, *config.Config) {
 	t.Helper()
 	root, listed := fstest.MapFS{}, map[string]bool{}
@@ -22,7 +23,7 @@ func detected(t *testing.T, files string) (Plan, *config.Config) {
 		}
 	}
 	names := slices.Sorted(maps.Keys(listed))
-	plan := Detect(Project{root, names, names})
+	plan := Detect(Project{root, names, names, func(program string) bool { return root["PATH/"+program] != nil }})
 	policy, err := config.Parse(config.Path, plan.Config(false))
 	if err != nil {
 		t.Fatalf("%s: %v", files, err)
@@ -57,6 +58,8 @@ func TestToolchains(t *testing.T) {
 		{"A.sln ¦ A.Tests/A.Tests.csproj", "dotnet test"},
 		{"src/A/A.csproj ¦ tests/A.Tests/A.Tests.csproj", "dotnet test tests/A.Tests/A.Tests.csproj"},
 		{"Gemfile ¦ .rspec", "bundle exec rspec"},
+		{"Gemfile ¦ .rspec ¦ a.gemspec", "rspec"},
+		{"Gemfile ¦ .rspec ¦ a.gemspec ¦ !Gemfile.lock", "bundle exec rspec"},
 		{"Gemfile ¦ Rakefile=Rake::TestTask.new ¦ test/a_test.rb", "bundle exec rake test"},
 		{"Rakefile=task test: :rubocop ¦ test/a_test.rb", `ruby -Ilib -Itest -e 'Dir["./{test,tests}/**/{*_test,test_*}.rb"].sort.each { |file| require file }'`},
 		{"Gemfile ¦ bin/rails ¦ " + scripts(`"test":"jest"`), "npm test ¦ bin/rails test"},
@@ -82,6 +85,8 @@ func TestPython(t *testing.T) {
 	wantCommands(t, [][2]string{
 		{"pyproject.toml", "python3 -m pytest"},
 		{"pyproject.toml ¦ uv.lock", "uv run pytest"},
+		{"tests/test_a.py ¦ uv.lock ¦ !PATH/pytest ¦ Makefile=test:\n\tuv run pytest", "python3 -m pytest"},
+		{"tests/test_a.py ¦ uv.lock ¦ !PATH/uv ¦ Makefile=test:\n\tuv run pytest", "make test"},
 		{"pyproject.toml=[tool.ruff] ¦ go.mod", "go test ./..."},
 		{"tox.ini=commands = pytest ¦ Makefile=test:\n\ttox", "python3 -m pytest"},
 		{"tests/test_a.py=import unittest", "python3 -m unittest discover -s tests"},
@@ -99,6 +104,7 @@ func TestNode(t *testing.T) {
 		{jest, "npm test"},
 		{jest + " ¦ pnpm-lock.yaml", "pnpm test"},
 		{jest + " ¦ yarn.lock", "yarn test"},
+		{jest + " ¦ yarn.lock ¦ !node_modules/a", "npm test"},
 		{jest + " ¦ bun.lockb", "bun run test"},
 		{"package.json={} ¦ bun.lock ¦ a.test.ts", "bun test"},
 		{"package.json={", ""},
@@ -140,9 +146,10 @@ func TestTheProjectsOwnTarget(t *testing.T) {
 		{"go.mod ¦ Makefile=test:\n\t$(MAKE) deps\n\tgo test\ndeps:\n\tgo install a@latest", plain},
 		{"go.mod ¦ Makefile=test:\n\t./t.sh ¦ t.sh=curl a\ngo test", plain},
 		{"go.mod ¦ Makefile=test: up unit\nup:\n\tdocker compose up\nunit:\n\tgo test -short", "make unit"},
-		{"go.mod ¦ justfile=flags := '-race'\ntest *args:\n  go test {{flags}}", "just test"},
-		{"go.mod ¦ justfile=test name:\n  go test -run {{name}}", plain},
-		{"go.mod ¦ Taskfile.yml=tasks: {test: {cmds: [go test]}}", "task test"},
+		{"go.mod ¦ justfile=flags := '-race'\ntest *args:\n  go test {{flags}} ¦ !PATH/just", "just test"},
+		{"go.mod ¦ justfile=test:\n  go test", plain},
+		{"go.mod ¦ justfile=test name:\n  go test -run {{name}} ¦ !PATH/just", plain},
+		{"go.mod ¦ Taskfile.yml=tasks: {test: {cmds: [go test]}} ¦ !PATH/task", "task test"},
 		{"Makefile=test:\n\t./t ¦ pyproject.toml=[tool.ruff]", "make test"},
 		{"Makefile=test:\n\tsh test/a.sh ¦ test/a.sh", "make -B test"},
 		{"Makefile=check:\n\tshellcheck a.sh", ""},

@@ -51,9 +51,15 @@ func (s suite) runBy(f folder, r recipe, text string) bool {
 // improves reports whether a target is worth more than the suites that were found without it.
 func (s suite) improves(f folder, text string, sure bool) bool {
 	for _, part := range s.parts {
-		if env := virtualEnv(f); part.kind == "python" && env != "" && !containsAny(text, env+"/", "uv run", "poetry run") {
-			return false // it would take whichever Python is on the PATH
+		// The target has to reach the same Python.
+		way, _, _ := strings.Cut(part.run, " ")
+		tool, env := oneOf(way, "uv poetry pdm pipenv"), virtualEnv(f)
+		if part.kind == "python" && (!tool && containsAny(text, "uv run", "poetry run") || env != "" && !containsAny(text, env+"/", way+" run")) {
+			return false
 		}
+	}
+	if s.kind != "make" && len(s.parts) > 0 && !f.project.Installed(s.kind) {
+		return false
 	}
 	return len(s.parts) > 0 || !sure || f.has(cSources) && !f.has("go.mod", "Cargo.toml")
 }
