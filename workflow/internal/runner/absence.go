@@ -29,7 +29,7 @@ func (a *absence) apply(t *tally) {
 		return
 	}
 	if t.cause = BuildFailed; t.failed > 0 {
-		t.failed, t.failedTests, t.verdict = 0, nil, BuildFailed
+		t.failed, t.verdict = 0, BuildFailed
 		t.notes = append(t.notes, "the tests stopped at a name that does not exist, which counts as a failure to compile")
 	}
 }
@@ -183,11 +183,4 @@ func (a *absence) isTest(file string) bool {
 
 func containsAny(s string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
-}
-
-// onlyImportsFailed turns failures into a failed build when each of them is an import that went wrong.
-func (t *tally) onlyImportsFailed(imports int) {
-	if t.failed > 0 && imports >= t.failed {
-		t.failed, t.failedTests, t.verdict = 0, nil, BuildFailed
-	}
 }

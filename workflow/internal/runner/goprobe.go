@@ -18,7 +18,7 @@ const goFlags = "-count=1 -test.v=true"
 func goProbe(s *scene) (func() tally, error) {
 	// GODEBUG is part of the key of every cached result, which helps where a makefile sets its own GOFLAGS.
 	s.setenv("GODEBUG", strings.TrimPrefix(s.getenv("GODEBUG")+",specgate="+filepath.Base(s.scratch), ","))
-	s.keep("GOFLAGS", " -test.v=true")
+	s.keep("GOFLAGS", shellWord(goFlags+" "))
 	saved := savedGoEnv(s.getenv("GOENV"))
 	flags := strings.TrimSpace(goFlags + " " + cmp.Or(s.getenv("GOFLAGS"), lookup(strings.Split(saved, "\n"), "GOFLAGS")))
 	if s.getenv("GOFLAGS") != "" || savesGoEnv(s.script) {

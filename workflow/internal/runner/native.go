@@ -10,12 +10,12 @@ const (
 )
 
 // nativeProbes, nativeHosts and nativeReaders are for Go, Python, Rust and C, and for the tools around any runner.
-var nativeProbes = []probe{goProbe, gotestsumProbe, pythonProbe}
+var nativeProbes = []probe{goProbe, gotestsumProbe, pythonProbe, cargoProbe, ctestProbe}
 
 func nativeHosts(plan goPlan, lacks func(string) bool) []host {
-	return []host{newGoReader(plan, lacks)}
+	return []host{newGoReader(plan, lacks), &cargoReader{lacks: lacks}, &nextestReader{lacks: lacks}, &ctestReader{}}
 }
 
 func nativeReaders(a *absence) []reader {
-	return []reader{&pytestReader{errors: pythonErrors{run: a}}, &unittestReader{errors: pythonErrors{run: a}}, &cargoReader{}, &toolReader{}}
+	return []reader{&pytestReader{errors: pythonErrors{run: a}}, &unittestReader{errors: pythonErrors{run: a}}}
 }

@@ -35,6 +35,7 @@ type output struct {
 	kept    capture
 	hosts   []host
 	readers []reader
+	tools   toolReader
 	absence absence
 	chatter chatter
 	// partial is the unfinished last line. held means that it has not been shown yet.
@@ -45,7 +46,7 @@ type output struct {
 func newOutput(stream io.Writer, plan goPlan) *output {
 	o := &output{stream: stream, chatter: chatter{asked: plan.verbose}, held: true}
 	o.hosts = nativeHosts(plan, o.absence.lacks)
-	o.readers = slices.Concat(nativeReaders(&o.absence), scriptReaders(), otherReaders())
+	o.readers = slices.Concat(nativeReaders(&o.absence), []reader{&o.tools}, scriptReaders(), otherReaders())
 	return o
 }
 

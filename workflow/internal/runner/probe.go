@@ -29,7 +29,7 @@ type scene struct {
 	// preamble is shell text to run ahead of the command, and readers are those that need to know the scene.
 	preamble string
 	readers  []reader
-	// kept holds, by variable, shell text that is added to a value which the command itself assigns.
+	// kept holds, by variable, shell text that is put before a value which the command itself assigns.
 	kept map[string]string
 }
 
@@ -40,30 +40,30 @@ func (s *scene) rewrite(command string) string {
 	for node := range syntax.Preorder(s.script) {
 		switch n := node.(type) {
 		case *syntax.Assign:
-			if n.Name != nil && n.Value != nil {
-				added[n.Value.End().Offset()] = s.kept[n.Name.Value]
+			if n.Name != nil && n.Value != nil && !n.Append {
+				added[n.Value.Pos().Offset()] = s.kept[n.Name.Value]
 			}
 		case *syntax.CallExpr:
 			for i, arg := range words(n) {
 				name, value, _ := strings.Cut(arg, "=")
-				if value != "" && literal(n.Args[0]) == "env" {
-					added[n.Args[i].End().Offset()] = s.kept[name]
+				if value != "" && literal(n.Args[0]) == "env" && strings.HasPrefix(command[n.Args[i].Pos().Offset():], name+"=") {
+					added[n.Args[i].Pos().Offset()+uint(len(name+"="))] = s.kept[name]
 				}
 			}
 		}
 	}
-	for _, end := range slices.Backward(slices.Sorted(maps.Keys(added))) {
-		command = command[:end] + added[end] + command[end:]
+	for _, at := range slices.Backward(slices.Sorted(maps.Keys(added))) {
+		command = command[:at] + added[at] + command[at:]
 	}
 	return command
 }
 
-// keep has suffix added to any value that the command gives to the variable.
-func (s *scene) keep(name, suffix string) {
+// keep has the shell text put before any value that the command gives to the variable.
+func (s *scene) keep(name, text string) {
 	if s.kept == nil {
 		s.kept = map[string]string{}
 	}
-	s.kept[name] = "'" + strings.ReplaceAll(suffix, "'", `'\''`) + "'"
+	s.kept[name] = text
 }
 
 func (s *scene) getenv(name string) string { return lookup(append(os.Environ(), s.env...), name) }

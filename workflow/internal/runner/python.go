@@ -25,7 +25,7 @@ func pythonProbe(s *scene) (func() tally, error) {
 	_, rootErr := s.write("python/root", []byte(s.root))
 	dir, separator := filepath.Dir(hook), string(os.PathListSeparator)
 	s.setenv("PYTHONPATH", strings.TrimSuffix(dir+separator+s.getenv("PYTHONPATH"), separator))
-	s.keep("PYTHONPATH", separator+dir)
+	s.keep("PYTHONPATH", shellWord(dir)+strings.Replace(separator, ";", `\;`, 1)) // ~ is expanded only after a bare colon
 	s.setenv("PYTEST_ADDOPTS", strings.TrimSpace(pytestFallback+" "+s.getenv("PYTEST_ADDOPTS")))
 	return nil, cmp.Or(hookErr, pluginErr, rootErr)
 }

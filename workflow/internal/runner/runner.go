@@ -71,7 +71,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	plan := planGo(script)
 	reports := watchReports(job.Dir, job.Reports, script)
 	out := newOutput(job.Stream, plan)
-	out.absence.root = job.Dir
+	out.absence.root, out.tools.command = job.Dir, job.Command
 	scratch, err := os.MkdirTemp("", "specgate-run-")
 	if err != nil {
 		return Result{}, err

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/specgate/specgate/adapters/proc"
 )
 
 const maxNames = 50
@@ -16,7 +14,6 @@ type tally struct {
 	// formats is empty until the output is known to be a test runner's.
 	formats                 []string
 	passed, failed, skipped int
-	failedTests             []string
 	// tests are those of the counted tests that have names, and unable counts the ones among them that are Unable.
 	tests  []Test
 	unable int
@@ -34,7 +31,9 @@ type tally struct {
 	verdict Outcome
 	// cause explains a non-zero exit, and means nothing without one.
 	cause Outcome
-	notes []string
+	// lacking means that something was said to be missing. It explains a non-zero exit that nothing else does.
+	lacking bool
+	notes   []string
 }
 
 func (t *tally) recognise(format string) {
@@ -75,16 +74,6 @@ func (t *tally) named() bool {
 
 func (t *tally) count() int { return t.passed + t.failed + t.skipped + t.unable }
 
-// explains reports whether the tests' verdicts account for the way that the command ended.
-func (t *tally) explains(exit proc.Exit) bool {
-	// Mocha and others exit with the number of failures, which may look like any other code.
-	failures := t.failed + t.unable
-	if exit.Interrupted || exit.TimedOut || exit.Signal != "" || exit.Code != failures && byExitCode(exit.Code) != "" {
-		return false
-	}
-	return exit.Code == 0 || failures > 0
-}
-
 func (t *tally) add(other tally) {
 	for _, format := range other.formats {
 		t.recognise(format)
@@ -92,6 +81,7 @@ func (t *tally) add(other tally) {
 	t.passed, t.failed, t.skipped = t.passed+other.passed, t.failed+other.failed, t.skipped+other.skipped
 	t.tests, t.unable = append(t.tests, other.tests...), t.unable+other.unable
 	t.groups, t.partial = append(t.groups, other.groups...), t.partial || other.partial
+	t.lacking = t.lacking || other.lacking
 	t.uncounted, t.missing = t.uncounted || other.uncounted, t.missing || other.missing
 	t.verdict, t.cause = cmp.Or(t.verdict, other.verdict), cmp.Or(t.cause, other.cause)
 	t.notes = append(t.notes, other.notes...)
@@ -131,47 +121,6 @@ func (t *tally) addCounts(summary string) (found bool) {
 		found = true
 	}
 	return found
-}
-
-func (t *tally) outcome(exit proc.Exit) Outcome {
-	switch {
-	case exit.Interrupted:
-		return Interrupted
-	case exit.TimedOut:
-		return TimedOut
-	case exit.Signal != "":
-		return Killed
-	case t.failed > 0:
-		return Fail
-	case t.verdict != "":
-		return t.verdict
-	case t.unable > 0 && (t.cause == TimedOut || t.cause == Killed):
-		return t.cause
-	case t.unable > 0:
-		return BuildFailed
-	case byExitCode(exit.Code) != "":
-		return byExitCode(exit.Code)
-	case exit.Code != 0 && t.cause != "":
-		return t.cause
-	case t.missing, len(t.formats) > 0 && t.passed == 0 && !t.uncounted:
-		return NoTests
-	case exit.Code != 0:
-		return Fail
-	}
-	return Pass
-}
-
-// byExitCode gives the outcome of a code that comes from the shell or timeout(1), and not from a test.
-func byExitCode(code int) Outcome {
-	switch {
-	case code == 126 || code == 127:
-		return NotFound
-	case code == 124:
-		return TimedOut
-	case code > 128 && code < 160:
-		return Killed
-	}
-	return ""
 }
 
 // addName copies name, which would otherwise keep a whole chunk of output alive.

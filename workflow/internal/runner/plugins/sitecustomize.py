@@ -46,8 +46,6 @@ class _Watcher(object):
 def _start():
     folder = os.path.dirname(os.path.abspath(__file__))
     sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != folder]
-    if sys.version_info >= (3, 6):
-        sys.meta_path.insert(0, _Watcher(folder))
     this = sys.modules.pop("sitecustomize")
     try:
         import sitecustomize
@@ -56,6 +54,8 @@ def _start():
             raise
     finally:
         sys.modules.setdefault("sitecustomize", this)
+    if sys.version_info >= (3, 6):
+        sys.meta_path.insert(0, _Watcher(folder))
 
 
 _start()
