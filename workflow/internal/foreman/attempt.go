@@ -7,6 +7,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/repo"
+	"github.com/specgate/specgate/workflow/internal/testrun"
 )
 
 // shift is one attempt at an assignment, in a worktree of its own.
@@ -16,6 +17,7 @@ type shift struct {
 	// it is the item as it was when the attempt began.
 	it       *item.Item
 	worktree *repo.Worktree
+	tester   *testrun.Tester
 	// number is the attempt's in the ledger.
 	number int
 }
@@ -39,8 +41,10 @@ func (r *run) attempt(ctx context.Context, a assignment) error {
 		return err
 	}
 	defer s.worktree.Remove()
+	// It does not stream the output of tests, which would run together; the evidence has it.
+	s.tester = testrun.For(it, nil, s.Progress).In(s.worktree.Dir)
 	if a.code {
-		if err := s.tester().SetUp(ctx); err != nil {
+		if err := s.tester.SetUpForWorker(ctx); err != nil {
 			return err
 		}
 	}

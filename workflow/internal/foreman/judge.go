@@ -109,11 +109,6 @@ func (s *shift) weigh(now *gate.Snapshot, j *judgement, didNothing bool, remarks
 	j.Reason = strings.Join(remarks, "; ")
 }
 
-// tester does not stream the output of tests, which would run together; the evidence has it.
-func (s *shift) tester() *testrun.Tester {
-	return testrun.For(s.it, nil, s.Progress).In(s.worktree.Dir)
-}
-
 // test runs the task's test, as `task done` does, on the commit that the worktree has checked out.
 func (s *shift) test(ctx context.Context, commit string) (*testrun.TaskRun, error) {
 	tree, err := s.it.Repo.TreeAt(commit)
@@ -121,7 +116,7 @@ func (s *shift) test(ctx context.Context, commit string) (*testrun.TaskRun, erro
 		return nil, err
 	}
 	scope := s.it.Scope()
-	return s.tester().Task(ctx, *s.task, tree.Digest(scope.Code), func(ctx context.Context, act func() error) ([]string, error) {
+	return s.tester.Afresh().Task(ctx, *s.task, tree.Digest(scope.Code), func(ctx context.Context, act func() error) ([]string, error) {
 		if err := act(); err != nil {
 			return nil, err
 		}

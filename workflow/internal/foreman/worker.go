@@ -70,7 +70,7 @@ func (s *shift) start(ctx context.Context, brief string) (dispatch.Outcome, erro
 		w.Close()
 	}
 	out, err := s.Dispatcher.Run(ctx, dispatch.Job{
-		Agent: s.Policy.Worker, Dir: s.worktree.Dir, Brief: brief, Worker: true, Env: s.Env,
+		Agent: s.Policy.Worker, Dir: s.worktree.Dir, Brief: brief, Worker: true, Env: slices.Concat(s.tester.Furnishing(), s.Env),
 		MCPServers: []string{"specgate", "plugin_specgate_specgate"},
 		BeforeStart: sync.OnceFunc(func() {
 			prepared = workersetup.Environment(harness, s.worktree.Dir, s.Dispatcher.User)

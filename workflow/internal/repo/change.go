@@ -29,6 +29,9 @@ type FileChange struct {
 	lines        lineDiff
 }
 
+// Submodule reports whether the path is a submodule after the change.
+func (f FileChange) Submodule() bool { return f.NewMode == modeSubmodule }
+
 // Old returns the content before the change, as git stores it. It is nil for a binary or absent file.
 func (f FileChange) Old() []byte { return bytes.Clone(f.old) }
 

@@ -26,8 +26,10 @@ func (w *Worktree) Reset(ctx context.Context, commit string) error {
 	if _, err := w.git(ctx, "checkout", "--quiet", "--force", "--detach", commit); err != nil {
 		return err
 	}
-	_, err := w.git(ctx, "clean", "--quiet", "-ffd")
-	return err
+	if _, err := w.git(ctx, "clean", "--quiet", "-ffd"); err != nil {
+		return err
+	}
+	return resetSubmodules(ctx, w.Dir, w.run)
 }
 
 // dropUnfinished forgets what a git command that was cut short, or never continued, has left.

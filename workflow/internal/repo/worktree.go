@@ -55,6 +55,7 @@ func (r *Repo) NewWorktree(ctx context.Context, commit string) (*Worktree, error
 		done := r.lockWorktrees(ctx)
 		os.RemoveAll(gitDir)
 		done()
+		r.keepSpares(dir)
 		inUse.Close()
 		removeTree(home)
 	}}

@@ -101,7 +101,8 @@ func (l *Layers) has(layer Layer, f repo.FileChange) bool {
 	test, added := l.isTest(f.Path), f.OldMode == 0
 	switch layer {
 	case Tests:
-		return test || added && !code(f)
+		// A new submodule is a new dependency, which the tests may need.
+		return test || added && (!code(f) || f.Submodule())
 	case Support:
 		// Where there is no other change, the data and the build files are the fix.
 		return l.has(Tests, f) || !l.source(f) && l.changesSource

@@ -2,6 +2,7 @@ package testdiff
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -29,7 +30,11 @@ func overlay(it *item.Item, dir string, include func(repo.FileChange) bool) erro
 		if err := target.RemoveAll(f.Path); err != nil && !errors.Is(err, syscall.ENOTDIR) {
 			return err
 		}
-		if f.NewMode != 0 {
+		if f.Submodule() {
+			if err := it.Repo.LaySubmodule(context.Background(), dir, f.Path); err != nil {
+				return err
+			}
+		} else if f.NewMode != 0 {
 			files = append(files, f.Path)
 		}
 	}

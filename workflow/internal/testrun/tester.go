@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/specgate/specgate/workflow/internal/config"
+	"github.com/specgate/specgate/workflow/internal/furnish"
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
@@ -72,8 +73,8 @@ type Tester struct {
 
 	// worktree is where the commands run, if not in the checkout.
 	worktree string
-	// env is what SetUp found that commands need there.
-	env  []string
+	// room is that worktree, once SetUp has furnished it.
+	room *furnish.Room
 	done map[string]Execution
 }
 
@@ -84,7 +85,7 @@ func For(it *item.Item, output io.Writer, progress func(format string, args ...a
 
 // In returns a tester that has run nothing yet, for a worktree or with "", for the checkout.
 func (t Tester) In(worktree string) *Tester {
-	t.worktree, t.env, t.done = worktree, nil, nil
+	t.worktree, t.room, t.done = worktree, nil, nil
 	return &t
 }
 
@@ -145,7 +146,10 @@ func (t *Tester) Run(ctx context.Context, job Job) (x Execution, err error) {
 var ErrNoProgram = errors.New("no such program")
 
 func (t *Tester) execute(ctx context.Context, job Job) (Execution, error) {
-	env := append([]string{ChildMarker + "=" + t.Item}, t.env...)
+	env, err := t.env(ctx, job.Command)
+	if err != nil {
+		return Execution{}, err
+	}
 	if t.Untrusted {
 		env = append(env, "GITHUB_TOKEN=", "GH_TOKEN=", "GH_ENTERPRISE_TOKEN=", "GITHUB_ENTERPRISE_TOKEN=")
 	}
