@@ -59,6 +59,7 @@ func Worktree(ctx context.Context, r *repo.Repo, dir string, opts Options) (*Roo
 		func() error { return m.node(ctx) },
 		func() error { return m.copyOuterEnvironments(ctx) },
 		func() error { return m.dropUnignored(ctx) },
+		m.composer,
 		m.redirectVariables,
 		m.partBuildFolders,
 		m.goWorkspace,
@@ -102,6 +103,11 @@ func (m *Room) dropUnignored(ctx context.Context) error {
 // here and there give a file's place in the checkout and in the worktree.
 func (m *Room) here(file string) string  { return filepath.Join(m.checkout, filepath.FromSlash(file)) }
 func (m *Room) there(file string) string { return filepath.Join(m.dir, filepath.FromSlash(file)) }
+
+// isCopy reports whether a file lies in a copied folder of dependencies.
+func (m *Room) isCopy(file string) bool {
+	return slices.ContainsFunc(m.copied, func(dir string) bool { _, ok := within(dir, file); return ok })
+}
 
 // named returns the checkout's files that have one of the names.
 func (m *Room) named(names ...string) (found []string) {

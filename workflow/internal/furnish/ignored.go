@@ -11,18 +11,30 @@ import (
 	"strings"
 )
 
-// maxDepth limits the search in an ignored folder of no known kind.
-const maxDepth = 3
+// These limit the search in an ignored folder of no known kind, and what is copied for each worktree.
+const (
+	maxDepth   = 4
+	maxEntries = 1000
+	maxFixture = 64 << 20
+)
 
 func (m *Room) bringIgnored(ctx context.Context, ignored []string) error {
-	// A virtual environment may ignore itself from within, and git then lists what it holds.
-	for _, file := range ignored {
-		if dir := path.Dir(file); dir != "." && path.Base(file) == ".gitignore" && strings.Contains(read(m.here(file)), "*") &&
-			!slices.ContainsFunc(m.files, func(f string) bool { return strings.HasPrefix(f, dir+"/") }) {
-			ignored = append(slices.DeleteFunc(slices.Clone(ignored), func(f string) bool { return strings.HasPrefix(f, dir+"/") }), dir)
+	inhabited := map[string]bool{".": true}
+	for _, file := range m.files {
+		for dir := path.Dir(file); !inhabited[dir]; dir = path.Dir(dir) {
+			inhabited[dir] = true
 		}
 	}
+	seen := map[string]bool{}
 	for _, file := range ignored {
+		// With a rule such as dist/*, git lists what the folder holds.
+		for !inhabited[path.Dir(file)] {
+			file = path.Dir(file)
+		}
+		if seen[file] {
+			continue
+		}
+		seen[file] = true
 		if err := m.bring(ctx, file, 0); err != nil {
 			return err
 		}
@@ -33,22 +45,25 @@ func (m *Room) bringIgnored(ctx context.Context, ignored []string) error {
 func (m *Room) bring(ctx context.Context, file string, depth int) error {
 	from, to := m.here(file), m.there(file)
 	info, err := os.Stat(from)
-	if err != nil || resolve(to) != to {
-		return nil
+	if err != nil {
+		return nil // a link that leads nowhere
 	}
 	k := classify(file, info.IsDir(), func(other string) bool { return exists(m.here(other)) })
-	// A package that the worktree lacks gets no folder there, since tools would take that for the package.
-	homeless := !exists(filepath.Dir(to)) && exists(filepath.Join(filepath.Dir(from), "package.json"))
-	switch {
-	case info.IsDir() && k == unknown:
+	if info.IsDir() && k == unknown {
 		return m.search(ctx, file, depth)
-	case exists(to) || homeless || !m.wants(k, file, info):
+	}
+	if !m.wants(k, file, info) || exists(to) || resolve(to) != to {
 		return nil
 	}
-	if os.MkdirAll(filepath.Dir(to), 0o777) != nil {
-		return nil // the worktree has a file in that place
+	// A package that the worktree lacks gets no folder there, since tools would take that for the package.
+	homeless := !exists(filepath.Dir(to)) && exists(filepath.Join(filepath.Dir(from), "package.json"))
+	if homeless || os.MkdirAll(filepath.Dir(to), 0o777) != nil {
+		return nil
 	}
 	m.placed = append(m.placed, file)
+	if aim, ok := within(m.checkout, resolve(from)); ok && m.here(aim) != from && !m.repo.Ignored(aim) {
+		return os.Symlink(m.there(aim), to)
+	}
 	if info.IsDir() {
 		return cmp.Or(m.copyFolder(ctx, from, to), m.dropCredentials(file))
 	}
@@ -57,10 +72,12 @@ func (m *Room) bring(ctx context.Context, file string, depth int) error {
 
 // search looks into an ignored folder of no known kind. Hidden ones belong to tools.
 func (m *Room) search(ctx context.Context, dir string, depth int) error {
-	if depth >= maxDepth || strings.HasPrefix(path.Base(dir), ".") && path.Base(dir) != ".venvs" {
+	hidden := strings.HasPrefix(path.Base(dir), ".") && path.Base(dir) != ".venvs"
+	if depth >= maxDepth || hidden || resolve(m.here(dir)) != m.here(dir) {
 		return nil
 	}
-	for _, name := range names(m.here(dir)) {
+	all := names(m.here(dir))
+	for _, name := range all[:min(len(all), maxEntries)] {
 		if err := m.bring(ctx, dir+"/"+name, depth+1); err != nil {
 			return err
 		}
@@ -72,7 +89,9 @@ func (m *Room) wants(k kind, file string, info fs.FileInfo) bool {
 	plain := info.Mode().IsRegular()
 	switch k {
 	case dependencies:
-		return true
+		// Go copies a module that is replaced by a folder, and has its module cache to fall back on.
+		mod, vendored := path.Join(path.Dir(file), "go.mod"), read(m.here(file+"/modules.txt"))
+		return vendored == "" || !strings.Contains(vendored, "=> .") && read(m.here(mod)) == read(m.there(mod))
 	case record:
 		return plain
 	case setting:
@@ -80,7 +99,7 @@ func (m *Room) wants(k kind, file string, info fs.FileInfo) bool {
 	case stamp:
 		return plain && info.Size() <= maxText && !strings.Contains(read(m.here(file)), "\x00") && !m.derived(file)
 	case fixture:
-		return plain && !m.Worker && info.Mode()&0o111 == 0 && !m.derived(file)
+		return plain && !m.Worker && info.Mode()&0o111 == 0 && info.Size() <= maxFixture && !m.derived(file)
 	}
 	return false
 }

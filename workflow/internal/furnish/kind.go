@@ -52,19 +52,22 @@ func classify(file string, folder bool, has func(file string) bool) kind {
 	if folder {
 		return classifyFolder(file, has)
 	}
+	under := func(folders string) bool {
+		return slices.ContainsFunc(strings.Split(parent, "/"), func(part string) bool { return listed(folders, part) })
+	}
 	hasExample := slices.ContainsFunc([]string{".example", ".sample", ".dist"}, func(mark string) bool {
 		return has(file+mark) || has(strings.TrimSuffix(file, path.Ext(file))+mark+path.Ext(file))
 	})
 	switch {
-	case listed(records, name):
+	case listed(records, name), path.Base(parent) == "vendor" && name == "autoload.php":
 		return record
-	case listed(outputFiles, name) && !strings.HasPrefix(name, ".env."):
+	case listed(outputFiles, name) && !strings.HasPrefix(name, ".env."), under("dist build out target"):
 		return output
 	case listed(settings, name) || hasExample:
 		return setting
 	case listed(stamps, strings.ToLower(name)):
 		return stamp
-	case slices.ContainsFunc(strings.Split(parent, "/"), func(part string) bool { return listed("testdata test[-_]data fixtures __fixtures__", part) }):
+	case under("testdata test[-_]data fixtures __fixtures__"):
 		return fixture
 	}
 	return unknown
@@ -75,7 +78,8 @@ func classifyFolder(dir string, has func(file string) bool) kind {
 	switch {
 	case listed("node_modules bower_components jspm_packages vendor .bundle Pods __pypackages__ .eggs *.egg-info", name),
 		has(dir + "/pyvenv.cfg"),
-		path.Base(path.Dir(dir)) == "vendor" && !listed("build out target", name),
+		path.Base(path.Dir(dir)) == "vendor" && !listed("build out target dist obj __pycache__", name),
+		path.Base(path.Dir(dir)) == "node_modules" && !isCache("node_modules", name),
 		name == ".yarn" || path.Base(path.Dir(dir)) == ".yarn",
 		name == "deps" && beside("mix.exs"),
 		name == "local" && beside("cpanfile"):
@@ -86,4 +90,3 @@ func classifyFolder(dir string, has func(file string) bool) kind {
 	}
 	return unknown
 }
-

@@ -2,6 +2,7 @@ package furnish
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -32,7 +33,14 @@ func (m *Room) copyFolder(ctx context.Context, source, target string) error {
 	m.moves.add(source, target)
 	m.repo.TakeSpare(m.dir, source, target)
 	m.copied = append(m.copied, target)
-	return m.mirror(ctx, source, target)
+	err := m.mirror(ctx, source, target)
+	if err != nil && ctx.Err() == nil {
+		// A test may have left the spare in a state that cannot be mended, such as read-only.
+		if aside, failed := os.MkdirTemp(m.home, "spoilt"); failed == nil && os.Chmod(target, 0o700) == nil {
+			err = cmp.Or(os.Rename(target, filepath.Join(aside, "copy")), m.mirror(ctx, source, target))
+		}
+	}
+	return err
 }
 
 func (m *Room) mirror(ctx context.Context, source, target string) error {
@@ -170,8 +178,6 @@ func holdsPaths(file string) bool {
 		return strings.HasPrefix(name, ".pnpm-") || name == ".modules.yaml"
 	case "site-packages", "dist-packages":
 		return isImportHook(name) || strings.HasSuffix(name, ".pth") || strings.HasSuffix(name, ".egg-link")
-	case "composer":
-		return strings.HasPrefix(name, "autoload_")
 	}
 	return name == "direct_url.json" || name == "pyvenv.cfg"
 }

@@ -12,7 +12,8 @@ import (
 // goWorkspace gives the worktree its own copy of a go.work that lies outside the checkout.
 func (m *Room) goWorkspace() error {
 	file := m.getenv("GOWORK")
-	if _, inside := within(m.dir, file); inside || file == "off" || !exists(m.there("go.mod")) && file == "" || exists(m.there("go.work")) && file == "" {
+	_, inside := within(m.dir, file)
+	if inside || file == "off" || file == "" && (exists(m.there("go.work")) || len(m.named("go.mod")) == 0) {
 		return nil
 	}
 	for _, dir := range ancestors(m.checkout) {
@@ -57,7 +58,9 @@ func (m *Room) linkNeighbours() error {
 			rest, outside := strings.CutPrefix(path.Join(path.Dir(file), word), "../")
 			name, _, _ := strings.Cut(rest, "/")
 			neighbour, link := filepath.Join(filepath.Dir(m.checkout), name), filepath.Join(m.home, name)
-			if !strings.HasPrefix(word, "../") || !outside || !isDir(neighbour) || exists(link) || listed(outputFolders, name) && !exists(filepath.Join(neighbour, path.Base(file))) {
+			// A script in a manifest may name a build folder, which is not to be shared.
+			built := listed(outputFolders, name) && !exists(filepath.Join(filepath.Dir(m.checkout), rest, path.Base(file)))
+			if !strings.HasPrefix(word, "../") || !outside || built || !isDir(neighbour) || exists(link) {
 				continue
 			}
 			neighbour, _ = m.moves.path(neighbour)

@@ -94,7 +94,7 @@ func (m *Room) copyOuterModules(ctx context.Context) error {
 
 // relink replaces an installed copy of one of the checkout's packages by a link to the worktree's.
 func (m *Room) relink(installed, source string) error {
-	if !slices.ContainsFunc(m.copied, func(dir string) bool { _, ok := within(dir, installed); return ok }) {
+	if !m.isCopy(installed) {
 		return nil
 	}
 	// pnpm keeps a package's dependencies beside it, where the source would not find them.

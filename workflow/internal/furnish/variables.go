@@ -56,7 +56,7 @@ func (m *Room) redirectVariables() error {
 func (m *Room) partBuildFolders() error {
 	own := func(name, value string) {
 		if _, inside := within(m.dir, resolve(value)); value != "" && !inside && !filepath.IsLocal(value) {
-			m.setenv(name, filepath.Join(m.home, "build", strings.ToLower(name)))
+			m.setenv(name, filepath.Join(m.home, "own-"+strings.ToLower(name)))
 		}
 	}
 	for _, pair := range os.Environ() {
