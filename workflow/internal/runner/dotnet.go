@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // dotnetReader reads the TRX files of dotnet test, and what it prints when there are none.
@@ -17,12 +19,19 @@ type dotnetReader struct {
 	// dir takes the files that the probe asks for, and files are those that the output mentions.
 	dir   string
 	files []string
+	// asked means that the command calls dotnet test, which is silent if no project has tests.
+	asked bool
 }
 
 // probeDotnet asks for a TRX file through MSBuild, which takes variables as properties. A --logger in the command wins.
 func probeDotnet(s *scene) (func() tally, error) {
 	b, err := watchBuilt(s)
 	r := &dotnetReader{built: b, dir: filepath.Join(s.scratch, "trx")}
+	for node := range syntax.Preorder(s.script) {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 1 {
+			r.asked = r.asked || path.Base(literal(call.Args[0])) == "dotnet" && literal(call.Args[1]) == "test"
+		}
+	}
 	s.setenv("VSTestLogger", joined(";", s.getenv("VSTestLogger"), "trx%3BLogFilePrefix="+filepath.Join(r.dir, "run")))
 	s.readers = append(s.readers, r)
 	return nil, err
@@ -41,6 +50,9 @@ func (r *dotnetReader) read(line, text string) {
 		r.cause = NoTests
 	case hasPrefix(text, "Results File: ") && strings.HasSuffix(line, ".trx"):
 		r.files = append(r.files, strings.TrimPrefix(text, "Results File: "))
+	case hasPrefix(text, "Test Run Successful", "Test Run Failed", "Test run summary: ", "Tests succeeded: ", "Test summary: "),
+		r.asked && strings.Contains(line, "Tests failed: "):
+		r.asked = false // another logger, or Microsoft.Testing.Platform, whose exit code is left to decide
 	case hasPrefix(line, "MSBUILD : error MSB100", "MSBUILD : error MSB101"):
 		r.cause = NotFound
 	case hasPrefix(line, "The active test run was aborted"):
@@ -58,6 +70,9 @@ func (r *dotnetReader) finish() tally {
 		if r.built.isFresh(file) {
 			reported.add(readReport(file))
 		}
+	}
+	if r.asked {
+		r.recognise("dotnet test")
 	}
 	return r.orReported("dotnet test", reported)
 }

@@ -123,7 +123,7 @@ module SpecgateProbe
       case event
       when :start then name_all
       when :example_started then SpecgateProbe.running[name(note.example)] = true
-      when :example_passed then record(note.example, "passed")
+      when :example_passed then record(note.example, RSpec.configuration.dry_run? ? "skipped" : "passed")
       when :example_pending then record(note.example, "skipped")
       when :example_failed then record(note.example, judge(note.example.exception))
       end
