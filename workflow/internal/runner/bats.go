@@ -77,9 +77,8 @@ func (r *batsReader) read(line, text string) {
 		r.warned = true
 	case r.warned && strings.Contains(text, "in test file "):
 		r.lost, r.warned = addName(r.lost, placeIn(text)), false
-	case hasPrefix(line, `Error: Test file "`, "bats: ") && strings.HasSuffix(line, " does not exist"):
-		r.cause = NotFound
-	case hasPrefix(line, "Error: Bad command line option '"):
+	case hasPrefix(line, `Error: Test file "`, "bats: ") && strings.HasSuffix(line, " does not exist"),
+		hasPrefix(line, "Error: Bad command line option '"):
 		r.cause = NoTests
 	}
 }

@@ -42,7 +42,7 @@ func (r *proveReader) read(line, _ string) {
 		r.passed += max(n, 0)
 	case hasPrefix(line, "Cannot detect source of '", "No tests named and 't' directory not found"):
 		r.recognise("prove")
-		r.cause = NotFound
+		r.cause = NoTests
 	case strings.Contains(line, " (Wstat: ") && len(r.stopped) < maxTests:
 		file, rest, _ := strings.Cut(strings.Clone(line), " (Wstat: ")
 		r.stopped[strings.TrimSpace(file)] = rest
