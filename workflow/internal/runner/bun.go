@@ -113,7 +113,7 @@ func (r *bunReader) record(name string, verdict Verdict) {
 
 // reconcile corrects the report, in which every failure looks alike and a file that does not load is left out.
 func (r *bunReader) reconcile(told *tally) {
-	if !slices.Contains(told.formats, bunFormat) {
+	if !told.has(bunFormat) {
 		return
 	}
 	for i, test := range told.tests {

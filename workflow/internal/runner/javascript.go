@@ -71,6 +71,11 @@ func isJSUsageError(text string) bool {
 		"node: bad option: ", "Error: No tests found", "Error: Not enough arguments following: ")
 }
 
+// reconcile notices failures that the account lacks, as when the probe reached only some of a workspace's packages.
+func (r *jsReader) reconcile(told *tally) {
+	r.partial = r.partial || told.has(r.formats...) && r.failed > told.failed+told.unable
+}
+
 func (r *jsReader) finish() tally {
 	if len(r.formats) == 0 {
 		return tally{cause: r.cause}

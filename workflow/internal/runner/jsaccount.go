@@ -71,7 +71,7 @@ func readJSAccounts(dir, root string) (all tally) {
 		all.add(t)
 	}
 	// Something failed that is no test, such as a coverage threshold, so the names are not the whole story.
-	all.uncounted = unexplained && all.passed > 0
+	all.partial = unexplained
 	return all
 }
 

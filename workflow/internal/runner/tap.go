@@ -3,7 +3,6 @@ package runner
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -91,11 +90,18 @@ func (r *tapReader) endStream() {
 
 // reconcile drops the TAP of a runner that has given its own account, such as Mocha with --reporter tap.
 func (r *tapReader) reconcile(told *tally) {
-	if r.endStream(); !slices.Contains(told.formats, "tape") {
-		r.add(r.tape)
+	if r.endStream(); told.has("tape") || r.tape.repeats(told) {
+		r.tape = tally{}
 	}
-	if r.tape = (tally{}); len(r.tests) == 0 {
-		return
+	if r.repeats(told) {
+		r.tally = tally{}
+	}
+}
+
+// repeats reports whether most of t's tests are told's, going by their titles.
+func (t *tally) repeats(told *tally) bool {
+	if len(t.tests) == 0 {
+		return false
 	}
 	titles := map[string]bool{}
 	for _, test := range told.tests {
@@ -104,16 +110,14 @@ func (r *tapReader) reconcile(told *tally) {
 		titles[path.Base(parts[0])] = isScript(path.Base(parts[0]))
 	}
 	repeated := 0
-	for _, test := range r.tests {
+	for _, test := range t.tests {
 		parts := strings.Split(test.Name, " > ")
 		// AVA puts the file before the title, and Vitest has a point for each file and group.
 		if titles[afterLast(parts[len(parts)-1], " › ")] || titles[path.Base(strings.TrimSuffix(parts[0], " {"))] {
 			repeated++
 		}
 	}
-	if repeated*2 > len(r.tests) {
-		r.tally = tally{}
-	}
+	return repeated*2 > len(t.tests)
 }
 
 func afterLast(s, separator string) string {
@@ -150,7 +154,7 @@ func (s *tapStream) tally() (t tally) {
 			t.verdict = BuildFailed // a set-up that fails takes its tests with it
 		}
 	case !s.hasPlan && t.passed > 0:
-		t.uncounted = true
+		t.partial = true
 	}
 	return t
 }

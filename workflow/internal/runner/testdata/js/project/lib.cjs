@@ -1,3 +1,0 @@
-exports.add = (a, b) => a + b;
-exports.crash = () => ({}).inner();
-exports.load = () => require('fs').readFileSync('settings.json');
