@@ -110,35 +110,38 @@ func TestWhichJavaScriptFailuresAreTheTestsOwn(t *testing.T) {
   });
   it('adds', () => {
     expect(() => lib.subtract()).not.toThrow();
+    expect(lib.parse().x).toBe(lib.Colour.red);
   });
-});`)
+});
+const lib = require('./src/sum');`)
 	const inTest, inCode = "\n    at ROOT/sum.check.js:6:5", "\n    at add (ROOT/src/sum.js:1:1)\n    at ROOT/sum.check.js:6:5"
 	const inLibrary, inNode = "\n    at f (ROOT/node_modules/x/index.js:1:1)", "\n    at open (node:fs:1:1)"
 	for text, want := range map[string]Verdict{
-		"AssertionError: 1 == 2" + inTest:                                                 Failed,
-		"TypeError: Cannot read properties of undefined (reading 'x')" + inTest:           Failed,
-		"TypeError: (0 , _lib.subtract) is not a function" + inTest:                       Unable,
-		"TypeError: (0 , _lib.subtract) is not a function" + inCode:                       Failed,
-		"TypeError: Sum is not a constructor" + inTest:                                    Unable,
-		"TypeError: Sum is not a constructor\n    at ROOT/test/helper.js:1:1" + inTest:    Unable,
-		"ReferenceError: sum is not defined" + inTest:                                     Unable,
-		"ReferenceError: sum is not defined" + inLibrary + inCode:                         Failed,
-		"ReferenceError: sum is not defined":                                              Unable,
-		"TypeError: Right-hand side of 'instanceof' is not an object" + inTest:            Unable,
-		"Error: Cannot find module './new'" + inNode + inTest:                             Unable,
-		"Error: Cannot find module './new'" + inNode + inCode:                             Failed,
-		"Error: Cannot find package 'x' imported from ROOT/sum.check.js" + inNode:         Unable,
-		"Error: Cannot find package 'x' imported from ROOT/src/sum.js" + inNode:           Failed,
-		"SyntaxError: The module './a' does not provide an export named 'b'" + inTest:     Unable,
-		"Error: ENOENT: no such file or directory, open 'a.json'" + inNode + inTest:       Unable,
-		"Error: ENOENT: no such file or directory, open 'a.json'" + inNode + inCode:       Failed,
-		"Error: ENOENT: no such file or directory, open 'ROOT/fixtures/a.json'" + inCode:  Unable,
-		"Error: Property `f` does not exist in the provided object" + inLibrary + inTest:  Unable,
-		"Error: subtract does not exist" + inLibrary + inTest:                             Unable,
-		"AssertionError: 'TypeError: lib.subtract is not a function' was thrown" + inTest: Unable,
-		"AssertionError: 'TypeError: list.flat is not a function' was thrown" + inTest:    Failed,
-		"Error: Timeout of 2000ms exceeded. For async tests and hooks":                    Unable,
-		"Error: no database\n    at ROOT/src/db.js:1:1\n    at ROOT/sum.check.js:3:11":    Unable,
+		"AssertionError: 1 == 2" + inTest: Failed,
+		"TypeError: Cannot read properties of undefined (reading 'red')\n at ROOT/sum.check.js:7:5": Unable,
+		"TypeError: Cannot read properties of undefined (reading 'x')\n at ROOT/sum.check.js:7:5":   Failed,
+		"TypeError: (0 , _lib.subtract) is not a function" + inTest:                                 Unable,
+		"TypeError: (0 , _lib.subtract) is not a function" + inCode:                                 Failed,
+		"TypeError: Sum is not a constructor" + inTest:                                              Unable,
+		"TypeError: Sum is not a constructor\n    at ROOT/test/helper.js:1:1" + inTest:              Unable,
+		"ReferenceError: sum is not defined" + inTest:                                               Unable,
+		"ReferenceError: sum is not defined" + inLibrary + inCode:                                   Failed,
+		"ReferenceError: sum is not defined":                                                        Unable,
+		"TypeError: Right-hand side of 'instanceof' is not an object" + inTest:                      Unable,
+		"Error: Cannot find module './new'" + inNode + inTest:                                       Unable,
+		"Error: Cannot find module './new'" + inNode + inCode:                                       Failed,
+		"Error: Cannot find package 'x' imported from ROOT/sum.check.js" + inNode:                   Unable,
+		"Error: Cannot find package 'x' imported from ROOT/src/sum.js" + inNode:                     Failed,
+		"SyntaxError: The module './a' does not provide an export named 'b'" + inTest:               Unable,
+		"Error: ENOENT: no such file or directory, open 'a.json'" + inNode + inTest:                 Unable,
+		"Error: ENOENT: no such file or directory, open 'a.json'" + inNode + inCode:                 Failed,
+		"Error: ENOENT: no such file or directory, open 'ROOT/fixtures/a.json'" + inCode:            Unable,
+		"Error: Property `f` does not exist in the provided object" + inLibrary + inTest:            Unable,
+		"Error: subtract does not exist" + inLibrary + inTest:                                       Unable,
+		"AssertionError: 'TypeError: lib.subtract is not a function' was thrown" + inTest:           Unable,
+		"AssertionError: 'TypeError: list.flat is not a function' was thrown" + inTest:              Failed,
+		"Error: Timeout of 2000ms exceeded. For async tests and hooks":                              Unable,
+		"Error: no database\n    at ROOT/src/db.js:1:1\n    at ROOT/sum.check.js:3:11":              Unable,
 	} {
 		failure := jsFailure{root: root, file: filepath.Join(root, "sum.check.js"), text: strings.ReplaceAll(text, "ROOT", root)}
 		if got := failure.verdict(); got != want {

@@ -30,7 +30,7 @@ func (f jsFailure) verdict() Verdict {
 	switch {
 	case containsAny(first, "Exceeded timeout of ", "Test timed out in ", "Hook timed out in ", "ms exceeded", "test timed out after "),
 		containsAny(message, "new snapshot was not written", "A snapshot doesn't exist"),
-		containsAny(f.text, "_callCircusHook", "callSuiteHook", "resolveFixtureFunction"), f.inHook(frames):
+		containsAny(f.text, "_callCircusHook", "callSuiteHook", "resolveFixtureFunction"), inHook(frames):
 		return Unable
 	case containsAny(message, "ENOENT", "No such file or directory"):
 		// The code under test may be the one to open a fixture that the test names.
@@ -40,7 +40,7 @@ func (f jsFailure) verdict() Verdict {
 			frames = []jsFrame{{file: strings.Trim(importer, `"'.`)}}
 		}
 		return unableIf(f.raisedInTest(frames))
-	case lacksDouble(first):
+	case lacksDouble(first), readsMissingExport(first, frames):
 		return unableIf(f.raisedInTest(frames))
 	}
 	name, lacks := lackedName(message)
@@ -145,29 +145,4 @@ func (f jsFailure) isTestCode(file string) bool {
 func (f jsFailure) namesFixture(message string) bool {
 	quoted := strings.Split(message, "'")
 	return len(quoted) > 2 && !strings.HasPrefix(relativeTo(f.root, quoted[1]), "/") && f.isTestCode(quoted[1])
-}
-
-// inHook reads the source around the outermost frame, since most runners report a hook's error as the test's.
-func (f jsFailure) inHook(frames []jsFrame) bool {
-	if len(frames) == 0 {
-		return false
-	}
-	frame := frames[len(frames)-1]
-	lines := strings.Split(readSource(frame.file), "\n")
-	for i, within := frame.line-1, maxLine; i >= 0 && i < len(lines); i-- {
-		text := strings.TrimLeft(lines[i], " \t")
-		indent := len(lines[i]) - len(text)
-		if strings.TrimSpace(text) == "" || indent >= within {
-			continue
-		}
-		within = indent
-		callee, _, _ := strings.Cut(text, "(")
-		switch callee[strings.LastIndexByte(callee, '.')+1:] {
-		case "beforeEach", "beforeAll", "afterEach", "afterAll":
-			return true
-		case "it", "test":
-			return false
-		}
-	}
-	return false
 }

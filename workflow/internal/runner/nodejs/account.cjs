@@ -24,7 +24,10 @@ function describe(error) {
   if (!error || typeof error !== 'object') return String(error || '');
   const message = String(error.message || '');
   const stack = String(error.stack || '');
-  return stack.includes(message) ? stack : `${error.name || 'Error'}: ${message}\n${stack}`;
+  const text = stack.includes(message) ? stack : `${error.name || 'Error'}: ${message}\n${stack}`;
+  // Chai cuts short the message of an error that it quotes.
+  const actual = /throw|reject/.test(message) && error.actual && (error.actual.message || error.actual);
+  return typeof actual === 'string' ? text.replace(/\n|$/, (end) => `\n${actual}${end}`) : text;
 }
 
 // open returns what writes a line, or nothing if this runner's tests are not the run's.
