@@ -10,6 +10,8 @@ import (
 
 var (
 	//go:embed plugins/sitecustomize.py
+	pythonSite string
+	//go:embed plugins/specgate_hook.py
 	pythonHook string
 	//go:embed plugins/specgate_journal.py
 	pythonPlugin string
@@ -20,14 +22,15 @@ var (
 const pytestFallback = "-o verbosity_test_cases=1"
 
 func pythonProbe(s *scene) (func() tally, error) {
-	hook, hookErr := s.write("python/sitecustomize.py", []byte(pythonHook))
+	site, siteErr := s.write("python/sitecustomize.py", []byte(pythonSite))
+	_, hookErr := s.write("python/specgate_hook.py", []byte(pythonHook))
 	_, pluginErr := s.write("python/specgate_journal.py", []byte(pythonPlugin))
 	_, rootErr := s.write("python/root", []byte(s.root))
-	dir, separator := filepath.Dir(hook), string(os.PathListSeparator)
+	dir, separator := filepath.Dir(site), string(os.PathListSeparator)
 	s.setenv("PYTHONPATH", strings.TrimSuffix(dir+separator+s.getenv("PYTHONPATH"), separator))
 	s.keep("PYTHONPATH", shellWord(dir)+strings.Replace(separator, ";", `\;`, 1)) // ~ is expanded only after a bare colon
 	s.setenv("PYTEST_ADDOPTS", strings.TrimSpace(pytestFallback+" "+s.getenv("PYTEST_ADDOPTS")))
-	return nil, cmp.Or(hookErr, pluginErr, rootErr)
+	return nil, cmp.Or(siteErr, hookErr, pluginErr, rootErr)
 }
 
 func isImportError(text string) bool {

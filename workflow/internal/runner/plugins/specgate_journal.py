@@ -1,13 +1,11 @@
-# Writes the verdict of each pytest and unittest test to specgate's journal.
+# Writes the verdict of each pytest and unittest test to specgate's journal. The hook sets HERE to this folder.
 import json
 import os
 import re
 import sys
 
-HERE = os.path.dirname(__file__)
 with open(os.path.join(HERE, "root"), "rb") as file:
     ROOT = os.path.realpath(os.fsdecode(file.read()))
-MAIN = os.path.abspath(getattr(sys.modules["__main__"], "__file__", None) or "__main__")
 STDLIB = os.path.dirname(os.__file__)
 GRAVITY = [None, "skipped", "passed", "unable", "failed"]
 FALLBACK = "-o verbosity_test_cases=1"
@@ -16,7 +14,23 @@ HOOKS = ("setUp", "tearDown", "asyncSetUp", "asyncTearDown", "doCleanups", "setU
 
 
 def attach(module):
-    (attach_unittest if module.__name__ == "unittest.runner" else attach_pytest)(module)
+    {"_pytest.config": attach_pytest, "unittest.runner": attach_unittest, "tox": attach_tox}[module.__name__](module)
+
+
+def attach_tox(module):
+    """tox clears the environment of its commands, which would lose the hook."""
+    import subprocess
+
+    start, journal = subprocess.Popen.__init__, os.environ["SPECGATE_JOURNAL"]
+
+    def start_with_hook(self, *args, **kwargs):
+        env = kwargs.get("env")
+        if env and "SPECGATE_JOURNAL" in os.environ:
+            path = os.pathsep.join(filter(None, [HERE, env.get("PYTHONPATH")]))
+            kwargs["env"] = dict(env, PYTHONPATH=path, SPECGATE_JOURNAL=journal)
+        start(self, *args, **kwargs)
+
+    subprocess.Popen.__init__ = start_with_hook
 
 
 class Journal:
@@ -58,6 +72,9 @@ def relative(path):
     return (os.path.relpath(path, ROOT) if within(path, ROOT) else os.path.basename(path)).replace(os.sep, "/")
 
 
+MAIN = os.path.splitext(relative(getattr(sys.modules["__main__"], "__file__", None) or "__main__"))[0].replace("/", ".")
+
+
 def frames(traceback):
     while traceback is not None:
         yield traceback.tb_frame.f_code
@@ -68,7 +85,7 @@ def is_tooling(code):
     parts = set(code.co_filename.split(os.sep))
     if parts & {"site-packages", "dist-packages"}:
         return bool(parts & {"_pytest", "pluggy", "mock", "pytest_mock"})
-    return within(code.co_filename, STDLIB) or code.co_filename.startswith("<frozen")
+    return within(code.co_filename, STDLIB) or code.co_filename.startswith(("<frozen", "<specgate>"))
 
 
 def is_test(code, own_file):
@@ -102,6 +119,7 @@ def lacks_name(error, stack, own_file):
 def judge(error, traceback, own_file):
     """Tells a test's own verdict from an error that says nothing of behaviour."""
     try:
+        own_file = relative(own_file)
         if type(error).__name__ == "UnexpectedException":  # a doctest's
             _, error, traceback = error.exc_info
         stack, cause = list(frames(traceback)), error.__cause__
@@ -154,7 +172,7 @@ def pytest_plugin(config, hookimpl):
         def pytest_runtest_makereport(self, item, call):
             report = (yield).get_result()
             if call.excinfo is not None and report.when == "call":
-                own_file = relative(getattr(item, "path", None) or item.fspath)
+                own_file = getattr(item, "path", None) or item.fspath
                 report.specgate_verdict = judge(call.excinfo.value, call.excinfo.tb, own_file)
 
         def pytest_collectreport(self, report):
@@ -205,7 +223,7 @@ def identify(test):
     """Returns a test's name and file. A subtest goes by those of its method."""
     test = getattr(test, "test_case", test) if type(test).__name__ == "_SubTest" else test
     name, file = test.id(), getattr(sys.modules.get(type(test).__module__), "__file__", None) or ""
-    name = name.replace("__main__.", os.path.splitext(relative(MAIN))[0].replace("/", ".") + ".", 1)
+    name = name.replace("__main__.", MAIN + ".", 1)
     return re.sub(r"^unittest\.loader\.\w+\.", "", name), file
 
 
@@ -213,17 +231,20 @@ def watch(result, journal):
     def error(test, err, *_, **__):
         if type(test).__name__ in ("_FailedTest", "_ErrorHolder"):
             return "unable"
-        return judge(err[1], err[2], relative(identify(test)[1]))
+        return judge(err[1], err[2], identify(test)[1])
 
     def follow(method, verdict_of):
         original = getattr(result, method, None)
 
         def followed(test, *args, **kwargs):
-            verdict = verdict_of(test, *args, **kwargs)
-            if verdict:
-                journal.note(identify(test)[0], verdict)
-            else:
-                journal.settle(identify(test)[0])
+            try:
+                verdict, name = verdict_of(test, *args, **kwargs), identify(test)[0]
+                if verdict:
+                    journal.note(name, verdict)
+                else:
+                    journal.settle(name)
+            except Exception:
+                journal.write("", "unable")
             return original(test, *args, **kwargs)
 
         if original:
