@@ -13,8 +13,8 @@ func tellsOfLack(line string) bool {
 		return false
 	case strings.Contains(line, "o such ") && containsAny(line, "o such file", "o such command", "o such module"),
 		strings.Contains(line, "ndefined ") && containsAny(line,
-			"undefined reference to", "ndefined symbol", "Undefined subroutine", "Call to undefined ", "undefined local variable or method"),
-		strings.Contains(line, "undefined method ") && !strings.Contains(line, " for nil"),
+			"undefined reference to", "ndefined symbol", "Undefined subroutine", "Call to undefined "),
+		strings.HasSuffix(line, "Error)") && lacksRubyName(line),
 		strings.Contains(line, "not found") && (strings.HasSuffix(line, " not found") && isShellsWord(line) || containsAny(line,
 			"command not found", "executable file not found", `" not found in `, "library not found for", "' not found:")),
 		strings.Contains(line, "annot ") && containsAny(line,
@@ -26,8 +26,14 @@ func tellsOfLack(line string) bool {
 		return true
 	}
 	return containsAny(line,
-		"No module named ", "ENOENT", "uninitialized constant ", "Failed opening required", "unresolved external symbol",
+		"No module named ", "ENOENT", "Failed opening required", "unresolved external symbol",
 		"java.lang.NoClassDefFoundError", "java.lang.NoSuchMethodError", "java.lang.ClassNotFoundException", "java.nio.file.NoSuchFileException")
+}
+
+// lacksRubyName takes "a_test.rb:3:in 'f': … (NameError)". In the code under test, the same error is a real bug.
+func lacksRubyName(line string) bool {
+	file, rest, _ := strings.Cut(line, ".rb:")
+	return containsAny(rest, " (NameError)", " (NoMethodError)") && !strings.Contains(rest, " for nil") && new(absence).isTest(file)
 }
 
 // isShellsWord knows dash's "a.sh: 3: name: not found" and BusyBox's "a.sh: line 3: name: not found" from a test's own words.

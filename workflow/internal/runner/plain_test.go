@@ -49,7 +49,7 @@ func TestWhatInterpretersSayOfALack(t *testing.T) {
 		"Can't locate Absent.pm in @INC (you may need to install the Absent module)":       BuildFailed,
 		"Undefined subroutine &main::absent called at t.pl line 1.":                        BuildFailed,
 		"t.rb:1:in `require': cannot load such file -- absent (LoadError)":                 BuildFailed,
-		"t.rb:1:in `<main>': undefined method `absent' for Slug:Module (NoMethodError)":    BuildFailed,
+		"test.rb:1:in `check': undefined method `absent' for Slug:Module (NoMethodError)":  BuildFailed,
 		"t.rb:1:in `<main>': undefined method `size' for nil:NilClass (NoMethodError)":     Fail,
 		"PHP Fatal error:  Uncaught Error: Call to undefined function absent() in t.php:1": BuildFailed,
 		"./t: symbol lookup error: ./t: undefined symbol: absent":                          BuildFailed,
