@@ -54,7 +54,7 @@ func defaultTestFiles() Globs {
 		"**/test", "**/tests", "**/testdata", "**/__tests__", "**/__snapshots__", "**/__fixtures__",
 		"**/__mocks__", "**/{fixtures,test-data,test_data}", "**/*.{snap,golden}", "**/*.Tests", "**/*IT.java",
 		"**/spec/**/*.rb", "**/t/**/*.{t,pl,pm}", "**/*{_tests,_unittest,-test}.{c,cc,cpp,js,ts,py,rs,sh}",
-		"**/test_*.{c,cc,cpp}", "{test,tests}.{c,cc,cpp,ts}",
+		"**/test{,-,_}{util,helper}{,s}", "**/test_*.{c,cc,cpp}", "{test,tests}.{c,cc,cpp,ts}",
 	}
 }
 

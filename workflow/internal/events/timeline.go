@@ -96,8 +96,8 @@ func verified(e *ledger.Verified) Entry {
 }
 
 func reviewed(e *ledger.Reviewed) Entry {
-	kind := string(e.Kind)
-	event := Entry{Title: strings.ToUpper(kind[:min(1, len(kind))]) + kind[min(1, len(kind)):] + " review", Evidence: e.Evidence.Path}
+	kind := e.Kind.Noun()
+	event := Entry{Title: strings.ToUpper(kind[:1]) + kind[1:], Evidence: e.Evidence.Path}
 	for _, report := range e.Reports {
 		told := md.Count(len(report.Findings), "finding", "findings")
 		if report.Unavailable != "" {

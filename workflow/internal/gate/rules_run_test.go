@@ -1,6 +1,8 @@
 package gate_test
 
 import (
+	"slices"
+
 	gt "github.com/specgate/specgate/workflow/internal/gate/gatetest"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/phase"
@@ -74,6 +76,8 @@ var runCases = cases{
 		when("a criterion that only a task tests", skipping(phase.TestPlanning),
 			gt.Replace("tasks.md", "_Test:_ T2", "_Test:_ `make huge`")).needsVerify("task 2 has not been run as it now reads"),
 		when("only the spec's words have changed", specEdited),
+		when("a criterion's words have changed", lastVerified(func(v *ledger.Verified) { v.Words = map[string]string{"R1.1": "other"} })).needsVerify(
+			"the tests have not been run since the words of A1, R1.1 changed"),
 		when("the check was run", withCheck, ranCheck(runner.Pass)),
 	},
 	"test-failed": {
@@ -83,10 +87,20 @@ var runCases = cases{
 			"verification testing-plan.md:8", "mend", "T2 ran no test: none matched, or all were skipped", mendVerify,
 			"specgate verify"),
 		when("a check", withCheck, ranCheck(runner.TimedOut)).finds(
-			"verification .specgate/config.yaml:1", "mend", "vet timed out", mendVerify, "specgate verify"),
+			"verification .specgate/config.yaml:1", "mend", "vet timed out", mendVerify+orWaive, "specgate verify"),
+		when("a check with names", withCheck, namedFailure(nil)).finds(
+			"verification .specgate/config.yaml:1", "mend", "vet failed with exit code 1",
+			"read docs/specs/mean/evidence/01.md, mend the cause, then run `specgate verify --prove`, which also shows whether it fails on the base",
+			"specgate verify --prove"),
+		when("a new failure, though waived", withCheck, namedFailure(&ledger.Comparison{Check: "vet", Fresh: []string{"a"}}), waived("check:vet")).finds(
+			"verification .specgate/config.yaml:1", "mend", "vet failed with exit code 1: a did not fail so on the base",
+			"read docs/specs/mean/evidence/01.md, mend the cause, then run `specgate verify --prove`", "specgate verify --prove"),
+		when("it fails on the base too", withCheck, namedFailure(&ledger.Comparison{Check: "vet", Inherited: []string{"a"}})),
+		when("it names no test, and is waived", withCheck, ranCheck(runner.Fail), waived("check:vet")),
+		when("the base names none, and it is waived", withCheck, namedFailure(&ledger.Comparison{Check: "vet", Unknown: "timed out"}), waived("check:vet")),
 		when("a check that the branch edits", withCheck, ranCheck(runner.NotFound), touches(".specgate/config.yaml")).finds(
 			"verification .specgate/config.yaml:1", "mend", "vet names a command that was not found",
-			mendVerify+". The base's checks hold until a human has run `specgate approve change`", "specgate verify"),
+			mendVerify+orWaive+". The base's checks hold until a human has run `specgate approve change`", "specgate verify"),
 		when("the failure was of other code", ranRows(passedT1, endedT2(runner.Fail)), codeEdited),
 		when("its row no longer applies", ranRows(passedT1, endedT2(runner.Fail)),
 			gt.Replace("testing-plan.md", "yes | A1", "n/a — later | A1")),
@@ -114,10 +128,10 @@ var runCases = cases{
 			"verification", "mend", noProof+" (T1 did not compile)",
 			"give a criterion a test that shows the bug and builds on the base, with no function that is new "+
 				"and no dependency that `tests.setup` leaves out"+proveOrAsk, "specgate verify --prove"),
-		when("the worktree is at fault", bugfix, onBase(runner.Fail, "fails anyway")).finds(
+		when("the worktree is at fault", bugfix, onBase(runner.Fail, "fails anyway"), lastVerified(func(v *ledger.Verified) { v.Rows[0].Bare = true })).finds(
 			"verification", "mend", noProof+" (T1 fails anyway)",
-			"the base is tried in a fresh worktree, without ignored files: have `tests.setup`, in the base's config, "+
-				"install what the test needs"+proveOrAsk, "specgate verify --prove"),
+			"the base is tried in a fresh worktree, without ignored build output: have `tests.setup`, in the base's config, "+
+				"install or build what the test needs (`specgate doctor --try` says what)"+proveOrAsk, "specgate verify --prove"),
 		when("the proved row covers no criterion", bugfix, gt.Replace("testing-plan.md", "R1.1", "")).finds(
 			"verification", "mend", noProof, "give a criterion a test that shows the bug"+proveOrAsk, "specgate verify --prove"),
 		when("the waiver was for another change", bugfix, ranRows(bothPassed...), waived(ledger.OfProof), specEdited).finds(
@@ -139,4 +153,32 @@ var runCases = cases{
 		when("other code, for a document's gate", gateAt(phase.Design), ranGate("make spell", runner.Pass), codeEdited),
 		when("verify runs it", gateAt(phase.Verification)),
 	},
+}
+
+const orWaive = "; if it fails on the base too, a human runs `specgate waive vet --reason \"<why>\"`"
+
+// lastVerified edits the latest verification.
+func lastVerified(edit func(*ledger.Verified)) gt.Edit {
+	return func(it *gt.Item) {
+		for i, event := range slices.Backward(it.Events) {
+			if v, ok := event.(ledger.Verified); ok {
+				v.Rows, v.Checks = slices.Clone(v.Rows), slices.Clone(v.Checks)
+				edit(&v)
+				it.Events[i] = v
+				return
+			}
+		}
+	}
+}
+
+// namedFailure has the check fail a named test, and gives it a comparison unless that is nil.
+func namedFailure(c *ledger.Comparison) gt.Edit {
+	return func(it *gt.Item) {
+		ranCheck(runner.Fail)(it)
+		lastVerified(func(v *ledger.Verified) {
+			if v.Checks[0].Named = true; c != nil {
+				v.Compared, v.Checks[0].Inherited = []ledger.Comparison{*c}, c.Inherited != nil
+			}
+		})(it)
+	}
 }

@@ -100,8 +100,8 @@ func checkRunsPassed(p *Pass) {
 		remedy.After = also
 		p.Report(Finding{Position: at, Message: run.Name + " " + Failure(run) + more, Remedy: remedy})
 	}
-	for _, run := range v.Rows {
-		if i := slices.IndexFunc(p.Rows(), func(r Row) bool { return r.ID == run.Name }); i >= 0 && !run.OK() {
+	for _, run := range slices.DeleteFunc(slices.Clone(v.Rows), ledger.RowRun.OK) {
+		if i := slices.IndexFunc(p.Rows(), func(r Row) bool { return r.ID == run.Name }); i >= 0 {
 			report(run.Run, p.Rows()[i].Position, "", "")
 		}
 	}

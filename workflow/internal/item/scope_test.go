@@ -73,7 +73,7 @@ func TestWhatMovesEachDigest(t *testing.T) {
 	}
 	s := c.load().Snapshot
 	want := []gate.ChangedFile{
-		{Path: "docs/capabilities/stats.md", Lines: 1}, {Path: "sum.go", Lines: 1},
+		{Path: "docs/capabilities/stats.md", Lines: 1, New: true}, {Path: "sum.go", Lines: 1, New: true},
 		{Path: "out/report.txt", Artifact: true, Committed: true},
 	}
 	if !slices.Equal(s.Change, want) || !slices.Equal(s.Uncommitted, []string{"docs/capabilities/stats.md"}) {

@@ -55,7 +55,7 @@ func Contrast(s Sides) ledger.Comparison {
 // failures parts the failing tests into those that fail in the same way on the base, and the rest.
 func failures(here, base testrun.Execution) (inherited, fresh []string, unknown string) {
 	switch {
-	case !here.Named:
+	case !here.Named, here.Run.Outcome != runner.Fail && here.Run.Outcome != runner.BuildFailed:
 		return nil, nil, "it does not name all that fails"
 	case len(here.Tests.With(runner.Passed, runner.Failed)) == 0:
 		return nil, nil, "no test gives a verdict"

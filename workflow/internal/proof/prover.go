@@ -19,11 +19,12 @@ type prover struct {
 	layers *testdiff.Layers
 	// source is the digest of the code less its tests.
 	source func() string
+	marks  map[string]string
 }
 
 func newProver(it *item.Item, t *testrun.Tester) *prover {
 	source := sync.OnceValue(func() string { return sourceDigest(it, testdiff.Files(it)) })
-	return &prover{it: it, tester: t, layers: testdiff.LayersOf(it), source: source}
+	return &prover{it: it, tester: t, layers: testdiff.LayersOf(it), source: source, marks: map[string]string{}}
 }
 
 // titles say, after a command's name, where it was run.

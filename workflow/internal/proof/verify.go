@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"strings"
 
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
@@ -115,24 +116,32 @@ func (p *prover) prove(ctx context.Context, ran []testrun.Execution, all bool) (
 }
 
 // holds reports whether what a row's last verification found on the base need not be sought again. A
-// failure there is tied to the base and to its own test, and to nothing else that the branch has.
+// failure there is tied to the base and to its own test; but one who asks gets it from the very same files.
 func (p *prover) holds(before ledger.RowRun, last ledger.Verified, r *row, asked bool) bool {
 	s := p.it.Snapshot
+	sameCode, onBase := last.Code == s.Digests.Code, before.Proved() && before.Doubt == ""
 	switch {
+	case len(last.Words) == 0: // the first release judged by exit codes
+		return false
 	case before.Base == nil || last.MergeBase != p.it.Base.MergeBase || len(s.State.Lost) > 0 || len(last.Changed) > 0:
 		return false
-	case before.Proved() && before.Doubt == "" && before.Base.Mark != "":
-		return before.Base.Mark == p.mark(r.Here.Job.Command, before.Base.Failing) && turned(recalled(*before.Base), r.Here)
+	case onBase && !turned(recalled(*before.Base), r.Here):
+		return false
+	case asked || !onBase:
+		return sameCode && asked == onBase
 	}
-	return !asked && last.Code == s.Digests.Code
+	return sameCode || before.Base.Mark != "" && before.Base.Mark == p.mark(r.Here.Job.Command, before.Base.Failing)
 }
 
 // mark is that of a failure on the base. It also covers the build files and the data that were laid over it.
 func (p *prover) mark(command string, failing []string) string {
-	if own := p.layers.Mark(command, failing); own != "" {
-		return ledger.Key(own + p.layers.Surroundings())[:16]
+	key := strings.Join(append([]string{command}, failing...), "\x00")
+	if _, known := p.marks[key]; !known {
+		if p.marks[key] = p.layers.Mark(command, failing); p.marks[key] != "" {
+			p.marks[key] = ledger.Key(p.marks[key] + p.layers.Surroundings())[:16]
+		}
 	}
-	return ""
+	return p.marks[key]
 }
 
 // conclude weighs a row, and adds the runs that decide it to the evidence.

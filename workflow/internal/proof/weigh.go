@@ -52,13 +52,14 @@ func Weigh(r Runs) (v Verdict) {
 	case r.Base.Run.Outcome != runner.Fail:
 		v.Doubt, stubbed = gate.Failure(r.Base.Run)+" without the change", r.Base.Run.Outcome == runner.BuildFailed
 	case r.Additions != nil && r.Additions.Run.OK():
-		v.Doubt, stubbed = "fails on the base only for want of a file that the change adds", true
+		return Verdict{Doubt: "fails on the base only for want of a file that the change adds", Refuted: true}
 	case r.Control != nil && turned(*r.Base, r.Here) && turned(*r.Base, *r.Control):
 		return Verdict{Without: r.Base.Run.Link}
 	default:
 		v.Doubt = "fails on the base, but not by the verdict of a test that passes here"
 	}
-	if r.Red != nil && (r.RedSure && r.Additions == nil || stubbed && !r.RedSure) && turned(recalled(*r.Red), r.Here) {
+	// On code that does not build, no red is sure; on code that does, only a sure one counts.
+	if r.Red != nil && r.RedSure != stubbed && turned(recalled(*r.Red), r.Here) {
 		v.Without = r.Red.Link
 	}
 	v.Refuted = v.Without == "" && r.Control != nil
