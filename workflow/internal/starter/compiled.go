@@ -34,7 +34,8 @@ func rust(f folder) suite {
 	if !f.has("Cargo.toml") {
 		return suite{}
 	}
-	s := suite{kind: "rust", run: "cargo test", artifacts: []string{"target", "Cargo.lock"}}
+	// Without the flag, a test that already fails keeps the later test programs from running.
+	s := suite{kind: "rust", run: "cargo test --no-fail-fast", artifacts: []string{"target", "Cargo.lock"}}
 	if f.mentions("\n[workspace", "Cargo.toml") {
 		s.run += " --workspace"
 	}

@@ -17,7 +17,7 @@ func python(f folder) suite {
 	tests := f.find(pythonTests, "test.py")
 	configured := f.has("pytest.{ini,toml}", "conftest.py", "test*/conftest.py")
 	// Tests deep down belong to a project of their own, unless there is a manifest here.
-	here := f.has(pythonManifests, "manage.py") || f.has("{test_*,*_test,tests}.py", "{test,tests}/**/{test_*,*_test}.py", "*/__init__.py") && len(tests) > 0
+	here := f.has(pythonManifests, "manage.py") || f.has("{test_*,*_test,tests}.py", "{test,tests}/{test_*,*_test}.py", "{test,tests}/*/{test_*,*_test}.py", "*/__init__.py") && len(tests) > 0
 	if !here && !configured {
 		return suite{}
 	}

@@ -8,6 +8,10 @@ import (
 )
 
 func ruby(f folder) suite {
+	// Tests deep down, with no sign of Ruby here, belong to something vendored.
+	if !f.has("Gemfile", "*.gemspec", ".rspec", "[Rr]akefile{,.rb}", "*.rb", "lib/**/*.rb", "{test,tests,spec}/*.rb") {
+		return suite{}
+	}
 	s := suite{kind: "ruby", artifacts: []string{"coverage"}}
 	bundled := ""
 	if f.has("Gemfile") {
@@ -19,9 +23,10 @@ func ruby(f folder) suite {
 	}
 	const tests = "{test,tests}/**/{*_test,test_*}.rb"
 	rakefile := f.read(f.first("[Rr]akefile{,.rb}"))
-	rails := f.has("bin/rails", "config/application.rb") || slices.ContainsFunc(commands(f.read("Gemfile")), func(words []string) bool {
-		return slices.Contains(words, "rails")
-	})
+	if bundled == "" && needsGems(rakefile) {
+		rakefile = ""
+	}
+	rails := usesRails(f)
 	if rails {
 		s.artifacts = append(s.artifacts, "log/test.log", "tmp/cache")
 	}
@@ -41,6 +46,24 @@ func ruby(f folder) suite {
 		s.run = bundled + `ruby -Ilib -Itest -e 'Dir["./` + tests + `"].sort.each { |file| require file }'`
 	}
 	return s
+}
+
+func usesRails(f folder) bool {
+	return f.has("bin/rails", "config/application.rb") ||
+		slices.ContainsFunc(commands(f.read("Gemfile")), func(words []string) bool { return slices.Contains(words, "rails") })
+}
+
+// needsGems reports whether a Rakefile always loads more than rake and the test runner, which only Bundler is sure to provide.
+func needsGems(rakefile string) bool {
+	for line := range strings.Lines(rakefile) {
+		if name, ok := strings.CutPrefix(line, "require "); ok {
+			gem, _, _ := strings.Cut(strings.Trim(name, " \n\"'"), "/")
+			if !oneOf(gem, "rake rspec minitest bundler rubygems rdoc fileutils .") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // rakeFit looks at what a task needs, and at the shell commands in its body.

@@ -51,7 +51,7 @@ func TestToolchains(t *testing.T) {
 	const cmake = " && cmake --build build && ctest --test-dir build --output-on-failure"
 	wantCommands(t, [][2]string{
 		{"README.md", ""},
-		{"Cargo.toml=[workspace] ¦ a/Cargo.toml", "cargo test --workspace"},
+		{"Cargo.toml=[workspace] ¦ a/Cargo.toml", "cargo test --no-fail-fast --workspace"},
 		{"pom.xml ¦ a/pom.xml", "mvn -B test"},
 		{"pom.xml ¦ mvnw=#!/bin/sh", "bash mvnw -B test"},
 		{"build.gradle.kts ¦ gradlew", "./gradlew test"},
@@ -59,6 +59,9 @@ func TestToolchains(t *testing.T) {
 		{"src/A/A.csproj ¦ tests/A.Tests/A.Tests.csproj", "dotnet test tests/A.Tests/A.Tests.csproj"},
 		{"Gemfile ¦ .rspec", "bundle exec rspec"},
 		{"Gemfile ¦ .rspec ¦ a.gemspec", "rspec"},
+		{".rspec ¦ Rakefile=require 'rspec/core/rake_task'\nRSpec::Core::RakeTask.new(:spec)", "rake spec"},
+		{".rspec ¦ Rakefile=require 'hoe'\nRSpec::Core::RakeTask.new(:spec)", "rspec"},
+		{"tests/unity/test/test_a.rb ¦ tests/unity/test/test_a.py", ""},
 		{"Gemfile ¦ .rspec ¦ a.gemspec ¦ !Gemfile.lock", "bundle exec rspec"},
 		{"Gemfile ¦ Rakefile=Rake::TestTask.new ¦ test/a_test.rb", "bundle exec rake test"},
 		{"Rakefile=task test: :rubocop ¦ test/a_test.rb", `ruby -Ilib -Itest -e 'Dir["./{test,tests}/**/{*_test,test_*}.rb"].sort.each { |file| require file }'`},
@@ -130,8 +133,8 @@ func TestFolders(t *testing.T) {
 		{"go.mod ¦ tools/go.mod ¦ v2/go.mod ¦ v2/a_test.go ¦ examples/go.mod ¦ examples/a_test.go", "go test ./... ¦ cd v2 && go test ./..."},
 		{"backend/go.mod ¦ frontend/" + scripts(`"test":"jest"`), "cd backend && go test ./... ¦ cd frontend && npm test"},
 		{"api/pyproject.toml ¦ api/tests/test_a.py", "cd api && python3 -m pytest"},
-		{"a: {b}, #c's/Cargo.toml", `cd 'a: {b}, #c'\''s' && cargo test`},
-		{"a/go.mod ¦ b/Cargo.toml ¦ Makefile=test:\n\tcd a && go test ./...", "make test ¦ cd b && cargo test"},
+		{"a: {b}, #c's/Cargo.toml", `cd 'a: {b}, #c'\''s' && cargo test --no-fail-fast`},
+		{"a/go.mod ¦ b/Cargo.toml ¦ Makefile=test:\n\tcd a && go test ./...", "make test ¦ cd b && cargo test --no-fail-fast"},
 	})
 }
 
