@@ -35,17 +35,9 @@ func (r *rubyReader) read(line, _ string) {
 		hasPrefix(line, "Could not find ") && containsAny(line, "locally installed gems", "any of the sources"),
 		strings.HasSuffix(line, " (LoadError)") && strings.Contains(line, ": No such file or directory -- "):
 		r.cause = NotFound
-	case strings.HasSuffix(line, " (LoadError)"), strings.HasSuffix(line, " (SyntaxError)"), hasPrefix(line, "LoadError: "),
-		strings.HasSuffix(line, ")") && absentInRubyScript(line):
+	case strings.HasSuffix(line, " (LoadError)"), strings.HasSuffix(line, " (SyntaxError)"), hasPrefix(line, "LoadError: "):
 		r.cause = BuildFailed
 	}
-}
-
-// absentInRubyScript reads the error that ends a script which has no runner.
-func absentInRubyScript(line string) bool {
-	file, rest, found := strings.Cut(line, ":in ")
-	return found && containsAny(rest, " (NameError)", " (NoMethodError)", " (Errno::ENOENT)") && !strings.Contains(rest, " for nil") &&
-		(hasPrefix(file, "-e:") || strings.Contains(rest, "<main>"))
 }
 
 func (r *rubyReader) readSummary(n counts) {
