@@ -25,9 +25,9 @@ func tellsOfLack(line string) bool {
 			"Could not open input file", "Could not find or load main class", "Could not find a package configuration file", "Could not find gem"):
 		return true
 	}
-	return containsAny(line,
-		"No module named ", "ENOENT", "Failed opening required", "unresolved external symbol",
-		"java.lang.NoClassDefFoundError", "java.lang.NoSuchMethodError", "java.lang.ClassNotFoundException", "java.nio.file.NoSuchFileException")
+	return containsAny(line, "No module named ", "ENOENT", "Failed opening required", "unresolved external symbol") ||
+		strings.Contains(line, "java.") && containsAny(line,
+			"java.lang.NoClassDefFoundError", "java.lang.NoSuchMethodError", "java.lang.ClassNotFoundException", "java.nio.file.NoSuchFileException")
 }
 
 // lacksRubyName takes "a_test.rb:3:in 'f': … (NameError)". In the code under test, the same error is a real bug.

@@ -26,22 +26,21 @@ func (r *toolReader) read(line, _ string) {
 	if strings.IndexByte(line, ':') < 0 && !hasPrefix(line, "C", "U") {
 		return
 	}
-	r.lacking = r.lacking || tellsOfLack(line)
+	lacks := tellsOfLack(line) || hasPrefix(line, "npm error Missing script", "npm ERR! Missing script")
+	r.lacking = r.lacking || lacks
 	switch {
 	case hasPrefix(line, shellName+": ") && strings.HasSuffix(line, ": command not found"):
 		if r.calls(strings.TrimSuffix(line, ": command not found")) {
 			r.verdict = NotFound // even `! missing` and `missing || true` show nothing
 		}
 	case hasPrefix(line, "make", "gmake") && r.readMake(line):
-	case r.isOwnAbsent(line):
+	case lacks && r.isOwnAbsent(line):
 		r.cause = NotFound
 	case isBuildError(line), afterPackage && strings.Contains(line, ".go:"):
 		r.cause = cmp.Or(r.cause, BuildFailed)
 	case hasPrefix(line, "error: no test target named", "error: no library targets found", "error: package ID specification",
 		"Error: No test files found", "Could not find '"):
 		r.cause = NoTests
-	case hasPrefix(line, "npm error Missing script", "npm ERR! Missing script", "error: no such command: "):
-		r.lacking = true
 	case strings.Contains(line, "(signal: ") && containsAny(line, "SIGKILL", "SIGTERM"):
 		r.cause = Killed
 	}
@@ -71,7 +70,7 @@ func (r *toolReader) isOwnAbsent(line string) bool {
 			return r.names(name)
 		}
 	}
-	if !tellsOfLack(line) || hasPrefix(line, "Error: Cannot find module") {
+	if hasPrefix(line, "Error: Cannot find module") {
 		return false
 	}
 	// A shell or an interpreter complains first of all, with no place in a script.
