@@ -3,6 +3,7 @@ run:
   build-tags:
     - conformance
     - install
+    - runners
 linters:
   default: standard
   enable:

@@ -5,7 +5,7 @@ build:
 
 test:
 	go vet ./...
-	go test ./...
+	go test -timeout 20m ./...
 
 lint:
 	golangci-lint run ./...
@@ -14,6 +14,11 @@ lint:
 .PHONY: conformance
 conformance:
 	go test -tags conformance -count=1 -timeout 60m -v ./cmd/internal/conformance
+
+# Runs the readers against the real test runners that are installed. NODE_MODULES is a folder with the JavaScript ones.
+.PHONY: runners
+runners:
+	go test -tags runners -count=1 -timeout 30m -v ./workflow/internal/runner
 
 .PHONY: rules fuzz
 rules:
