@@ -16,12 +16,16 @@ type TestList struct {
 
 // Listed returns what a reviewer is told of a comparison, gravest first.
 func Listed(c ledger.Comparison) []TestList {
+	excused := "The check " + c.Check + " fails on the base too"
+	if len(c.Fresh) > 0 {
+		excused = "Of the failures of the check " + c.Check + ", only these are on the base too"
+	}
 	return slices.DeleteFunc([]TestList{
 		{"Tests of the base that no longer run, and would fail", c.Hidden},
 		{"Tests of the base that fail on this change as they were written", c.Broken},
 		{"Tests of the base that no longer run", c.Gone},
 		{"Tests of the base that do not build or load with this change as they were written", c.Unbuilt},
-		{"The check " + c.Check + " fails on the base too", c.Inherited},
+		{excused, c.Inherited},
 	}, func(list TestList) bool { return len(list.Tests) == 0 })
 }
 

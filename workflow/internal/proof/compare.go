@@ -57,9 +57,9 @@ func (p *prover) compare(ctx context.Context, checks []*check) error {
 	if err == nil {
 		err = p.takeWritten(ctx, checks)
 	}
-	renames := testdiff.Renames(p.it)
+	renames, reworked := testdiff.Renames(p.it), testdiff.Reworked(p.it)
 	for _, c := range checks {
-		c.Renames, c.Disarmed = renames, p.cannotFail(c.Here.Job.Command)
+		c.Renames, c.Reworked, c.Disarmed = renames, reworked, p.cannotFail(c.Here.Job.Command)
 		if c.found = new(Contrast(c.Sides)); err != nil {
 			c.found = &ledger.Comparison{Check: c.Here.Job.Name, Unknown: p.it.Workspace.Redactor().String(err.Error())}
 		}
@@ -179,7 +179,7 @@ func unobserved(it *item.Item, checks []*check) (deleted, skipped []string) {
 	var seen []string
 	for _, c := range checks {
 		if c.found != nil {
-			seen = slices.Concat(seen, c.found.Gone, c.found.Hidden)
+			seen = slices.Concat(seen, c.found.Gone, c.found.Hidden, c.found.Unbuilt)
 		}
 	}
 	all := strings.Join(seen, "\n")

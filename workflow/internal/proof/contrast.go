@@ -20,9 +20,9 @@ type Sides struct {
 	Here, Base testrun.Execution
 	// Written has the base's tests and the branch's code. It is nil where Here is as good.
 	Written *testrun.Execution
-	// Renames are as testdiff.Renames gives them. Disarmed is set if the check cannot fail here.
-	Renames  map[string]string
-	Disarmed bool
+	// Renames and Reworked are as testdiff gives them. Disarmed is set if the check cannot fail here.
+	Renames, Reworked map[string]string
+	Disarmed          bool
 }
 
 // Contrast says what the branch has made of the tests that a check runs on the base.
@@ -49,10 +49,14 @@ func Contrast(s Sides) ledger.Comparison {
 		return c
 	}
 	s.sort(passed, &c)
+	// Beside its named tests, a check may have run a script that has no name.
+	if w := s.Written; w != nil && s.Base.Run.OK() && w.Run.Outcome == runner.Fail && w.Run.Failed == 0 && len(gate.Listed(c)) == 0 {
+		c.Broken = []string{"the check " + c.Check}
+	}
 	return c
 }
 
-// failures parts the failing tests into those that fail in the same way on the base, and the rest.
+// failures parts the failing tests into those that fail on the base too, and the rest.
 func failures(here, base testrun.Execution) (inherited, fresh []string, unknown string) {
 	switch {
 	case !here.Named, here.Run.Outcome != runner.Fail && here.Run.Outcome != runner.BuildFailed:
@@ -62,12 +66,16 @@ func failures(here, base testrun.Execution) (inherited, fresh []string, unknown 
 	case len(base.Tests) == 0 && !base.Run.OK() && base.Run.Outcome != runner.NoTests:
 		return nil, nil, "on the base it " + gate.Failure(base.Run)
 	}
+	moved := onlyIn(base, here, runner.Failed)
 	for _, name := range here.Tests.With(runner.Failed, runner.Unable) {
-		if base.Tests[name] == here.Tests[name] {
+		if base.Tests[name] == here.Tests[name] || base.Tests[name] == "" && here.Tests[name] == runner.Failed && moved.take(name) {
 			inherited = append(inherited, name)
 		} else {
 			fresh = append(fresh, name)
 		}
+	}
+	if len(fresh) == 0 && here.Run.Failed > base.Run.Failed {
+		return nil, inherited, "" // two tests share one of these names
 	}
 	return inherited, fresh, ""
 }
@@ -75,46 +83,61 @@ func failures(here, base testrun.Execution) (inherited, fresh []string, unknown 
 // sort puts each test that passed on the base where it belongs.
 func (s Sides) sort(passed []string, c *ledger.Comparison) {
 	written := cmp.Or(s.Written, &s.Here)
-	fresh := slices.DeleteFunc(s.Here.Tests.With(runner.Passed), func(name string) bool { return s.Base.Tests[name] != "" })
-	renamed := renamer(s.Renames, fresh)
+	// The base's own tests change their names with a package's, and some have a port or a time in them.
+	fresh, rehomed := onlyIn(s.Here, s.Base, runner.Passed), onlyIn(*written, s.Base, runner.Passed)
 	for _, name := range passed {
 		runs, as := verdictOf(s.Here.Tests, name) == runner.Passed, verdictOf(written.Tests, name)
-		switch holds := as == runner.Passed || as == runner.Skipped; {
+		holds, left := as == runner.Passed || as == runner.Skipped, as != runner.Failed && s.Here.Tests[name] == ""
+		switch {
 		case runs && holds:
 		case runs && as == runner.Failed:
 			c.Broken = append(c.Broken, name)
 		case runs:
 			c.Unbuilt = append(c.Unbuilt, name)
-		case as != runner.Failed && s.Here.Tests[name] == "" && renamed(name):
+		case left && (fresh.take(renamed(name, s.Renames)...) || (holds || rehomed.take(name)) && fresh.take(name)):
 		case holds:
 			c.Gone = append(c.Gone, name)
+		case left && fresh.take(append(renamed(name, s.Reworked), name)...):
+			c.Unbuilt = append(c.Unbuilt, name)
 		default:
 			c.Hidden = append(c.Hidden, name)
 		}
 	}
 }
 
-// renamer returns a function that finds, once each, the new test that one which is gone has become. That
-// has the same body, or the same name but for its place or for a number that changes from run to run.
-func renamer(renames map[string]string, fresh []string) func(gone string) bool {
-	free := map[string]int{}
-	for _, name := range fresh {
-		free[leaf(name)]++
-	}
-	return func(gone string) bool {
-		candidates := []string{leaf(gone)}
-		for old, now := range renames {
-			if testdiff.Mentions(gone, old) {
-				at := strings.LastIndex(gone, old)
-				candidates = append(candidates, leaf(gone[:at]+now+gone[at+len(old):]))
-			}
+// namesakes counts tests by their leaves, so that each can stand in for one other.
+type namesakes map[string]int
+
+// onlyIn gives the tests that have a verdict in one run, and are not in another at all.
+func onlyIn(run, other testrun.Execution, verdict runner.Verdict) namesakes {
+	found := namesakes{}
+	for name, v := range run.Tests {
+		if v == verdict && other.Tests[name] == "" {
+			found[leaf(name)]++
 		}
-		i := slices.IndexFunc(candidates, func(name string) bool { return free[name] > 0 })
-		if i >= 0 {
-			free[candidates[i]]--
-		}
-		return i >= 0
 	}
+	return found
+}
+
+// take uses up a namesake of the first name that has one.
+func (n namesakes) take(names ...string) bool {
+	i := slices.IndexFunc(names, func(name string) bool { return n[leaf(name)] > 0 })
+	if i >= 0 {
+		n[leaf(names[i])]--
+	}
+	return i >= 0
+}
+
+// renamed gives the names that a test may have now.
+func renamed(test string, renames map[string]string) (names []string) {
+	for old, now := range renames {
+		if testdiff.Mentions(test, old) {
+			at := strings.LastIndex(test, old)
+			names = append(names, test[:at]+now+test[at+len(old):])
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // leaf is a test's name without its package, file or group, and without its long numbers.

@@ -95,7 +95,7 @@ func (p *prover) try(ctx context.Context, rows []*Runs, always bool) (err error)
 		func(r *Runs, x *testrun.Execution) { r.Control = x })
 	if p.layers.Differ(testdiff.Support, testdiff.Additions) {
 		step(testdiff.Additions, func(r *Runs) bool {
-			return r.Base.Run.Outcome == runner.Fail && r.Base.Run.Format == "" && r.Control.Run.OK()
+			return r.Base.Run.Outcome == runner.Fail && r.Control.Run.OK() && (r.Base.Run.Format == "" || p.layers.NamesAddition(r.Base.Output))
 		},
 			func(r *Runs, x *testrun.Execution) {
 				if x.Run.OK() {

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"slices"
 	"strings"
 
+	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/logdoc"
@@ -51,6 +53,9 @@ func Verify(ctx context.Context, tx *item.Tx, t *testrun.Tester, reports []ledge
 	evidence := evidence{tx.Transcript("verify", "Verification", t.About(event.Code)), map[*testrun.Execution]bool{}}
 	for _, r := range rows {
 		event.Rows = append(event.Rows, p.conclude(r, evidence))
+	}
+	if files := p.layers.Codeless(); len(files) > 0 && slices.ContainsFunc(event.Rows, ledger.RowRun.Proved) {
+		event.Concerns = append(event.Concerns, it.Workspace.Redactor().String("The proof rests on no change to code, only to: "+gate.List(files)))
 	}
 	for _, c := range checks {
 		event.Checks = append(event.Checks, c.transcribe(evidence))

@@ -21,7 +21,7 @@ type Runs struct {
 	RedSure, RedLapsed bool
 	// Base is its run on the merge base, with the branch's tests. Control is the same with the whole
 	// change laid over, and shows that a failure came from the missing change and not from the worktree.
-	// Additions has only the change's new files, and shows whether a plain script merely missed one.
+	// Additions has only the change's new files, and shows whether the test merely missed one.
 	Base, Control, Additions *testrun.Execution
 }
 
@@ -52,7 +52,11 @@ func Weigh(r Runs) (v Verdict) {
 	case r.Base.Run.Outcome != runner.Fail:
 		v.Doubt, stubbed = gate.Failure(r.Base.Run)+" without the change", r.Base.Run.Outcome == runner.BuildFailed
 	case r.Additions != nil && r.Additions.Run.OK():
-		return Verdict{Doubt: "fails on the base only for want of a file that the change adds", Refuted: true}
+		// A plain script's red may have been for want of that file too, and nothing in it would show.
+		v.Doubt, stubbed = "fails on the base only for want of a file that the change adds", true
+		if r.Base.Run.Format == "" {
+			r.Red = nil
+		}
 	case r.Control != nil && turned(*r.Base, r.Here) && turned(*r.Base, *r.Control):
 		return Verdict{Without: r.Base.Run.Link}
 	default:

@@ -28,6 +28,7 @@ func TestWeigh(t *testing.T) {
 		"a missing name":                    {here: "pass: a", base: "build-failed: a?", want: "|did not compile without the change"},
 		"a missing file":                    {here: "pass", base: "fail", control: "pass", additions: "pass", want: "|fails on the base only for want of a file that the change adds"},
 		"a red on that same missing file":   {here: "pass", base: "fail", control: "pass", additions: "pass", red: "fail", sure: sure, want: "|fails on the base only for want of a file that the change adds"},
+		"a red on a stub of a new program":  {here: "pass: a", base: "fail: a!", control: "pass: a", additions: "pass: a", red: "fail: a!", sure: stub, want: "red|fails on the base only for want of a file that the change adds"},
 		"a red on a stub":                   {here: "pass: a", base: "build-failed: a?", control: "pass: a", red: "fail: a!", sure: stub, want: "red|did not compile without the change"},
 		"a sure red on what does not build": {here: "pass", base: "build-failed", control: "pass", red: "fail", sure: sure, want: "|did not compile without the change"},
 		"a red of another test":             {here: "pass: a", base: "build-failed: a?", control: "pass: a", red: "fail: b!", want: "|did not compile without the change"},

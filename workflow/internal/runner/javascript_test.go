@@ -110,7 +110,7 @@ func TestWhichJavaScriptFailuresAreTheTestsOwn(t *testing.T) {
   });
   it('adds', () => {
     expect(() => lib.subtract()).not.toThrow();
-    expect(lib.parse().x).toBe(lib.Colour.red);
+    expect(lib.parse().x).toBe(lib.Colour.red, [...lib.colours], [...result]);
   });
 });
 const lib = require('./src/sum');`)
@@ -120,6 +120,9 @@ const lib = require('./src/sum');`)
 		"AssertionError: 1 == 2" + inTest: Failed,
 		"TypeError: Cannot read properties of undefined (reading 'red')\n at ROOT/sum.check.js:7:5": Unable,
 		"TypeError: Cannot read properties of undefined (reading 'x')\n at ROOT/sum.check.js:7:5":   Failed,
+		"TypeError: Cannot set properties of undefined (setting 'red')\n at ROOT/sum.check.js:7:5":  Unable,
+		"TypeError: lib.colours is not iterable\n at ROOT/sum.check.js:7:5":                         Unable,
+		"TypeError: result is not iterable\n at ROOT/sum.check.js:7:5":                              Failed,
 		"TypeError: (0 , _lib.subtract) is not a function" + inTest:                                 Unable,
 		"TypeError: (0 , _lib.subtract) is not a function" + inCode:                                 Failed,
 		"TypeError: Sum is not a constructor" + inTest:                                              Unable,

@@ -31,21 +31,26 @@ func inHook(frames []jsFrame) bool {
 	return false
 }
 
-// readsMissingExport reports whether the undefined value in `Colour.red` or `lib.Colour.red` was imported.
-// Any other undefined value is a wrong result.
+// readsMissingExport reports whether the undefined value in `Colour.red`, `lib.Colour.red` or `[...colours]`
+// was imported. Any other undefined value is a wrong result.
 func readsMissingExport(message string, frames []jsFrame) bool {
-	if len(frames) == 0 || !containsAny(message, "Cannot read properties of undefined", "undefined is not an object") {
+	iterated, _, iterates := strings.Cut(message, " is not iterable")
+	if len(frames) == 0 || !iterates && !containsAny(message, " properties of undefined", "undefined is not an object") {
 		return false
 	}
-	quoted := strings.Split(message, "'")
 	lines := strings.Split(readSource(frames[0].file), "\n")
-	if len(quoted) < 3 || frames[0].line < 1 || frames[0].line > len(lines) {
+	if frames[0].line < 1 || frames[0].line > len(lines) {
 		return false
 	}
-	property, imported := afterLast(quoted[len(quoted)-2], "."), importedNames(lines)
-	for _, chain := range strings.FieldsFunc(lines[frames[0].line-1], func(r rune) bool { return r != '.' && endsIdentifier(r) }) {
+	line, imported := lines[frames[0].line-1], importedNames(lines)
+	// wanted is the property of the undefined value, or the value itself if that is iterated.
+	wanted, depth := afterLast(afterLast(iterated, " "), "."), 0
+	if quoted := strings.Split(message, "'"); !iterates && len(quoted) > 2 {
+		wanted, depth = afterLast(quoted[len(quoted)-2], "."), 1
+	}
+	for _, chain := range strings.FieldsFunc(strings.ReplaceAll(line, "...", " "), func(r rune) bool { return r != '.' && endsIdentifier(r) }) {
 		names := strings.Split(chain, ".")
-		if at := slices.Index(names, property); (at == 1 || at == 2) && slices.Contains(imported, names[0]) {
+		if at := slices.Index(names, wanted); (at == depth || at == depth+1) && slices.Contains(imported, names[0]) && !strings.Contains(message, "its return value") {
 			return true
 		}
 	}

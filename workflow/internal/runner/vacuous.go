@@ -18,6 +18,9 @@ func CannotFail(command string, read func(file string) []byte) bool {
 		return true
 	}
 	calls := CallsOf(command)
+	if call, ok := script.Stmts[0].Cmd.(*syntax.CallExpr); ok && len(calls.Programs) == 1 && runsNothing(words(call), read) {
+		return true
+	}
 	if len(calls.Programs) != 1 || len(calls.Scripts) != 1 || script.Stmts[0].Negated || strings.Contains(command, " -") {
 		return false
 	}
@@ -34,4 +37,19 @@ func CannotFail(command string, read func(file string) []byte) bool {
 		return slices.Contains(strings.Fields("set . source trap exec eval kill return"), name)
 	}
 	return !slices.ContainsFunc(CallsOf(src).Programs, mayEnd) && !strings.Contains(src, ":?") && !canFail(script.Stmts)
+}
+
+// runsNothing knows the commands that end well without having run a test, and do not say so.
+func runsNothing(args []string, read func(file string) []byte) bool {
+	has := func(flag string) bool { return slices.Contains(args, flag) }
+	switch args[0] {
+	case "prove":
+		return has("--dry") || has("-D")
+	case "deno":
+		return has("test") && has("--no-run")
+	case "npm", "pnpm":
+		rest := slices.DeleteFunc(slices.Clone(args[1:]), func(arg string) bool { return arg == "run" || arg == "--if-present" })
+		return has("--if-present") && len(rest) == 1 && !strings.Contains(string(read("package.json")), `"`+rest[0]+`"`)
+	}
+	return false
 }

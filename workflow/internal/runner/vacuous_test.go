@@ -17,8 +17,12 @@ func TestCannotFail(t *testing.T) {
 			t.Errorf("%q: got %v", script, got)
 		}
 	}
-	for command, want := range map[string]bool{"make test || true": true, "sh -e t.sh": false, "python3 t.sh": false, "make test": false} {
-		if got := CannotFail(command, func(string) []byte { return []byte("false\ntrue") }); got != want {
+	for command, want := range map[string]bool{
+		"make test || true": true, "sh -e t.sh": false, "python3 t.sh": false, "make test": false,
+		"prove --dry t": true, "prove t": false, "deno test --no-run": true, "deno test --no-run && deno test": false,
+		"npm run nope --if-present": true, "npm run unit --if-present": false, "npm run nope --if-present -ws": false,
+	} {
+		if got := CannotFail(command, func(string) []byte { return []byte("false \"unit\"\ntrue") }); got != want {
 			t.Errorf("%q: got %v", command, got)
 		}
 	}

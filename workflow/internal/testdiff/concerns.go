@@ -2,6 +2,8 @@ package testdiff
 
 import (
 	"bytes"
+	"encoding/json"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -83,13 +85,31 @@ func steersTests(f repo.FileChange, programs []string) bool {
 	case name == "makefile" || name == "gnumakefile":
 		return f.OldMode != 0 && slices.Contains(programs, "make")
 	case name == "package.json":
-		return f.OldMode != 0 && mentions(`"test"`, `"test:`, `"pretest"`, `"jest": {`)
+		return f.OldMode != 0 && !maps.Equal(testSettings(f.Old()), testSettings(f.New()))
 	case name == "pytest.ini" || strings.HasPrefix(name, "jest.config.") || strings.HasPrefix(name, "vitest.config.") || strings.HasPrefix(name, ".mocharc"):
 		return true
 	case slices.Contains([]string{"pyproject.toml", "setup.cfg", "tox.ini", "conftest.py"}, name):
 		return mentions("addopts", "testpaths", "norecursedirs", "collect_ignore", "def pytest_")
 	}
 	return strings.HasSuffix(f.Path, "_test.go") && mentions("func TestMain(")
+}
+
+// testSettings gives the test scripts and the runners' settings in a package.json.
+func testSettings(manifest []byte) map[string]string {
+	var parsed struct {
+		Scripts          map[string]string
+		Jest, Mocha, Ava json.RawMessage
+	}
+	if json.Unmarshal(bytes.TrimPrefix(manifest, []byte("\ufeff")), &parsed) != nil {
+		return map[string]string{"": string(manifest)}
+	}
+	settings := map[string]string{"": strings.Join(strings.Fields(string(slices.Concat(parsed.Jest, parsed.Mocha, parsed.Ava))), "")}
+	for name, script := range parsed.Scripts {
+		if hasWord(name, "test tests pretest posttest") {
+			settings[name] = script
+		}
+	}
+	return settings
 }
 
 // steeringVariables names the variables that are set so as to leave tests out of every run.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/specgate/specgate/workflow/internal/config"
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/repo"
@@ -14,19 +15,26 @@ import (
 )
 
 // Files returns the function that tells the item's tests from its code: what tests.files
-// matches, and any script that a test or a check runs and whose name says that it is a test.
+// matches, any script that a test or a check runs and whose name says that it is a test, and data
+// whose path says that it is what a test expects.
 func Files(it *item.Item) func(file string) bool {
 	scripts := map[string]bool{}
 	for _, command := range commandsOf(it.Snapshot) {
 		for _, script := range runner.CallsOf(command).Scripts {
-			name := strings.ToLower(path.Base(script))
-			scripts[script] = slices.ContainsFunc([]string{"test", "check", "spec", "verify", "repro", "smoke"}, func(word string) bool {
-				return slices.Contains(strings.FieldsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' }), word)
-			})
+			scripts[script] = hasWord(path.Base(script), "test check spec verify repro smoke")
 		}
 	}
 	scope := it.Scope()
-	return func(file string) bool { return scripts[file] || scope.Test(file) }
+	return func(file string) bool {
+		return scripts[file] || scope.Test(file) ||
+			hasWord(file, "expected golden goldens snapshots fixtures baselines") && !namedAsCode(file) && !prose(file) && !config.IsBuildFile(file)
+	}
+}
+
+func hasWord(file, words string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(file), func(r rune) bool { return r < 'a' || r > 'z' }), func(word string) bool {
+		return Mentions(words, word)
+	})
 }
 
 // newTests names the tests that a file gains, if it is one in which they will be found and run.
@@ -82,32 +90,4 @@ func Changes(it *item.Item) (deleted, skipped []string) {
 		added[name]--
 		return added[name] >= 0
 	}), skipped
-}
-
-// Renames pairs the name of each test that left a file with that of one which came to a file, and is
-// the same but for its name.
-func Renames(it *item.Item) map[string]string {
-	isTest := Files(it)
-	// bodies gives the tests that one side of a file has and the other lacks, by their text less the name.
-	bodies := func(into map[string][]string, file string, side, other []byte) {
-		kept := runner.Blocks(file, Text(file, other, isTest))
-		for _, b := range runner.Blocks(file, Text(file, side, isTest)) {
-			if b.Test && !slices.ContainsFunc(kept, func(k runner.Block) bool { return k.Test && k.Name == b.Name }) {
-				body := strings.ReplaceAll(strings.Join(b.Lines, "\n"), b.Name, "")
-				into[body] = append(into[body], b.Name)
-			}
-		}
-	}
-	left, came := map[string][]string{}, map[string][]string{}
-	for _, f := range it.Diff.Files {
-		bodies(left, f.Path, f.Old(), f.New())
-		bodies(came, f.Path, f.New(), f.Old())
-	}
-	renames := map[string]string{}
-	for body, names := range left {
-		for i, name := range names[:min(len(names), len(came[body]))] {
-			renames[name] = came[body][i]
-		}
-	}
-	return renames
 }

@@ -67,11 +67,14 @@ const sourceExtensions = ` .go .py .pyi .pyx .js .jsx .mjs .cjs .ts .tsx .mts .c
 	.c .h .cc .cpp .cxx .hh .hpp .inc .s .m .mm .y .l .cs .fs .php .pl .pm .sh .bash .zsh .ps1 .lua .swift .dart .ex .exs .erl .hs .ml
 	.clj .zig .r .jl .sql .proto .css .scss .tmpl .awk `
 
+func namedAsCode(file string) bool {
+	return slices.Contains(strings.Fields(sourceExtensions), strings.ToLower(path.Ext(file)))
+}
+
 // code reports whether a file is a program's text, or a submodule.
 func code(f repo.FileChange) bool {
 	const submodule = 0o160000
-	program := slices.Contains(strings.Fields(sourceExtensions), strings.ToLower(path.Ext(f.Path))) ||
-		bytes.HasPrefix(f.New(), []byte("#!")) || bytes.HasPrefix(f.Old(), []byte("#!")) || f.NewMode == submodule || f.OldMode == submodule
+	program := namedAsCode(f.Path) || bytes.HasPrefix(f.New(), []byte("#!")) || bytes.HasPrefix(f.Old(), []byte("#!")) || f.NewMode == submodule || f.OldMode == submodule
 	return program && !config.IsBuildFile(f.Path)
 }
 
@@ -84,6 +87,13 @@ func (l *Layers) source(f repo.FileChange) bool {
 		return true
 	}
 	return f.OldMode != 0 && !prose(f.Path) && !names(l.said, f.Path)
+}
+
+// listsDependencies reports whether a build file's edit can be a fix by itself, as a new version of a library is.
+func listsDependencies(f repo.FileChange) bool {
+	name := strings.ToLower(path.Base(f.Path))
+	manifest := slices.Contains(strings.Fields("go.mod cargo.toml package.json pyproject.toml gemfile composer.json pom.xml build.gradle build.gradle.kts"), name)
+	return config.IsLockFile(f.Path) || strings.HasPrefix(name, "requirements") || manifest && !steersTests(f, nil)
 }
 
 func prose(file string) bool {
@@ -104,8 +114,8 @@ func (l *Layers) has(layer Layer, f repo.FileChange) bool {
 		// A new submodule is a new dependency, which the tests may need.
 		return test || added && (!code(f) || f.Submodule())
 	case Support:
-		// Where there is no other change, the data and the build files are the fix.
-		return l.has(Tests, f) || !l.source(f) && l.changesSource
+		// Where there is no other change, the data and the dependencies are the fix. What runs the tests never is.
+		return l.has(Tests, f) || !l.source(f) && (l.changesSource || config.IsBuildFile(f.Path) && !listsDependencies(f))
 	case Additions:
 		return added || l.has(Support, f)
 	case Product:
@@ -119,6 +129,34 @@ func (l *Layers) has(layer Layer, f repo.FileChange) bool {
 // Differ reports whether two layers hold different files, prose aside.
 func (l *Layers) Differ(a, b Layer) bool {
 	return slices.ContainsFunc(l.it.Diff.Files, func(f repo.FileChange) bool { return !prose(f.Path) && l.has(a, f) != l.has(b, f) })
+}
+
+// NamesAddition reports whether a source file that the change adds, or its new folder, is named by the tests,
+// by what runs them, or by their output. They may then fail on the base just because it is not there.
+func (l *Layers) NamesAddition(output string) bool {
+	said, added := []string{l.said, output}, map[string]bool{}
+	for _, f := range l.it.Diff.Files {
+		if added[f.Path] = f.OldMode == 0; config.IsBuildFile(f.Path) {
+			said = append(said, addedLines(f)...)
+		}
+	}
+	text, paths := strings.Join(said, "\n"), l.it.Tree.Paths()
+	return slices.ContainsFunc(l.it.Diff.Files, func(f repo.FileChange) bool {
+		hadFolder := func(file string) bool { return !added[file] && strings.HasPrefix(file, path.Dir(f.Path)+"/") }
+		return added[f.Path] && l.source(f) && names(text, f.Path) && (strings.Contains(text, path.Base(f.Path)) || !slices.ContainsFunc(paths, hadFolder))
+	})
+}
+
+// Codeless lists the files that a proof rests on, if none of them is a program's text.
+func (l *Layers) Codeless() (files []string) {
+	for _, f := range l.it.Diff.Files {
+		if !l.has(Support, f) && code(f) {
+			return nil
+		} else if !l.has(Support, f) && !prose(f.Path) {
+			files = append(files, f.Path)
+		}
+	}
+	return files
 }
 
 // Rewrites reports whether the branch does more to the base's tests, and to what runs them, than add tests.
@@ -154,7 +192,8 @@ func (l *Layers) Lay(layer Layer, dir string) error {
 		if l.has(layer, f) {
 			mixed = slices.Concat(newCode, oldTests, []byte("\n"))
 		}
-		if f.OldMode == f.NewMode && !l.isTest(f.Path) && !bytes.Equal(oldTests, newTests) {
+		stripped := f.OldMode == 0 && (layer == Product || layer == Buildable)
+		if (f.OldMode == f.NewMode || stripped) && !l.isTest(f.Path) && !bytes.Equal(oldTests, newTests) {
 			err = errors.Join(err, target.WriteFile(f.Path, mixed, 0o666))
 		}
 	}

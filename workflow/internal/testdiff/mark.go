@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/specgate/specgate/workflow/internal/config"
@@ -16,7 +15,6 @@ import (
 
 // Mentions reports whether a text has a name as a word of its own.
 func Mentions(text, name string) bool {
-	inWord := func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 	for at := 0; name != ""; at++ {
 		found := strings.Index(text[at:], name)
 		if found < 0 {
@@ -25,7 +23,7 @@ func Mentions(text, name string) bool {
 		at += found
 		before, _ := utf8.DecodeLastRuneInString(text[:at])
 		after, _ := utf8.DecodeRuneInString(text[at+len(name):])
-		if !inWord(before) && !inWord(after) {
+		if endsName(before) && endsName(after) {
 			return true
 		}
 	}

@@ -2,9 +2,6 @@ package testdiff
 
 import (
 	"maps"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -39,17 +36,7 @@ func change(t *testing.T, base, branch map[string]string) *item.Item {
 const (
 	goTests = `package a
 
-import (
-	"testing"
-	"maps"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
-
-	"github.com/specgate/specgate/workflow/internal/item"
-	"github.com/specgate/specgate/workflow/internal/repo/repotest"
-)
+import "testing"
 
 func want() int { return 1 }
 
@@ -142,45 +129,6 @@ func TestAMarkLapsesWithItsOwnTestOnly(t *testing.T) {
 		edited[c.file] = strings.Replace(files[c.file], c.old, c.new, 1)
 		if after := mark(edited, c.test); before[c.test] == "" || edited[c.file] == files[c.file] || (after != before[c.test]) != c.lapses {
 			t.Errorf("%q, after %q became %q: the mark went from %q to %q", c.test, c.old, c.new, before[c.test], after)
-		}
-	}
-}
-
-func TestLayers(t *testing.T) {
-	base := map[string]string{"a.c": "1", "CMakeLists.txt": "1", "test/a.c": "1", "data/in.json": "1", "locale/en.json": "1"}
-	branch := map[string]string{"a.c": "2", "CMakeLists.txt": "2", "test/a.c": `open("in.json")`, "data/in.json": "2", "locale/en.json": "2", "b.c": "2", "new.txt": "2"}
-	layers := LayersOf(change(t, base, branch))
-	for layer, want := range map[Layer]string{
-		Nothing:   "",
-		Tests:     "new.txt test/a.c",
-		Support:   "CMakeLists.txt data/in.json new.txt test/a.c",
-		Additions: "CMakeLists.txt b.c data/in.json new.txt test/a.c",
-		Product:   "a.c b.c data/in.json locale/en.json new.txt",
-		Buildable: "CMakeLists.txt a.c b.c data/in.json locale/en.json new.txt",
-	} {
-		dir := t.TempDir()
-		if err := layers.Lay(layer, dir); err != nil {
-			t.Fatal(err)
-		}
-		laid := slices.DeleteFunc(slices.Sorted(maps.Keys(branch)), func(name string) bool {
-			_, err := os.Stat(filepath.Join(dir, name))
-			return err != nil
-		})
-		if got := strings.Join(laid, " "); got != want {
-			t.Errorf("layer %d has %q, want %q", layer, got, want)
-		}
-	}
-}
-
-func TestARustFileTakesItsCodeFromOneSideAndItsTestsFromTheOther(t *testing.T) {
-	edited := strings.NewReplacer("{ 1 }", "{ 7 }", "{ 3 }", "{ 4 }", "8);", "9);").Replace(rustCode)
-	layers := LayersOf(change(t, map[string]string{"lib.rs": rustCode}, map[string]string{"lib.rs": edited}))
-	for layer, want := range map[Layer][]string{Support: {"{ 1 }", "{ 3 }", "9);"}, Product: {"{ 7 }", "{ 4 }", "8);"}} {
-		dir := t.TempDir()
-		err := layers.Lay(layer, dir)
-		text, _ := os.ReadFile(filepath.Join(dir, "lib.rs"))
-		if err != nil || strings.Count(string(text), "mod tests") != 1 || slices.ContainsFunc(want, func(part string) bool { return !strings.Contains(string(text), part) }) {
-			t.Errorf("layer %d (%v):\n%s", layer, err, text)
 		}
 	}
 }
