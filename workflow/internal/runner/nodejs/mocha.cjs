@@ -32,8 +32,9 @@ function follow(runner) {
     const own = verdict !== 'failed' || test.type === 'test' || (!test.type && !/^"(before|after) \w+" hook/.test(test.title));
     write({ file, titles, verdict: own ? verdict : 'unable', error });
   });
-  const dry = runner._opts && runner._opts.dryRun; // every test is then said to pass, and none is run
-  runner.on('pass', tell(dry ? 'skipped' : 'passed')).on('pending', tell('skipped')).on('fail', tell('failed'));
+  // A dry run says that every test passes, and runs none.
+  runner.on('pass', (test) => tell(runner._opts && runner._opts.dryRun ? 'skipped' : 'passed')(test));
+  runner.on('pending', tell('skipped')).on('fail', tell('failed'));
   let current;
   runner.on('test', (test) => (current = test)).on('test end', () => (current = undefined));
   runner.on('end', () => (running = false));
