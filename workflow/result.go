@@ -37,6 +37,8 @@ type Result struct {
 	// Runs are the commands that were run, and Reviews the reviewers that were asked.
 	Runs    []TestRun `json:"runs,omitempty"`
 	Reviews []Review  `json:"reviews,omitempty"`
+	// Mutants are the faults that were planted in the current code.
+	Mutants []Mutant `json:"mutants,omitempty"`
 	Status
 
 	// own are the operation's own findings, which go before those of the gates.
@@ -53,14 +55,25 @@ type TestRun struct {
 	Passed  int     `json:"passed"`
 	Failed  int     `json:"failed"`
 	Skipped int     `json:"skipped"`
-	// Proved is set when the command was also seen to fail without the change; Doubt says why not.
+	// Proved is set when the command was also seen to fail, and Proof says where, as in TracedCriterion. Doubt says why not.
 	Proved bool   `json:"proved,omitempty"`
+	Proof  string `json:"proof,omitempty"`
 	Doubt  string `json:"doubt,omitempty"`
 	// FailsOnBase is set for a check that does not block, since all of its failing tests fail on the base too.
 	FailsOnBase bool   `json:"failsOnBase,omitempty"`
 	Evidence    string `json:"evidence"`
 	// Output is the end of what a run that did not pass printed, redacted. The evidence has more.
 	Output string `json:"output,omitempty"`
+}
+
+// Mutant is a fault that was planted in a changed line.
+type Mutant struct {
+	Path   string `json:"path"`
+	Line   int    `json:"line"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+	// Outcome is "caught", "missed", or "unviable" if it did not build.
+	Outcome string `json:"outcome"`
 }
 
 func publicFindings(findings []gate.Finding) []Finding {

@@ -37,6 +37,8 @@ type TracedCriterion struct {
 	// Standing is "proved", "passes", "fails" or "reported" after a verify of the current code,
 	// "claimed" if only a hand-kept log speaks of it, and otherwise "".
 	Standing string `json:"standing"`
+	// Proof says, of a proved one, where its test failed: on the "base", on a "mutant", or in a "red".
+	Proof string `json:"proof,omitempty"`
 	// Evidence are the places that the standing rests on.
 	Evidence []string `json:"evidence"`
 	// Holes are any of "no-task", "no-test" and "no-evidence".

@@ -20,6 +20,8 @@ type VerifyRequest struct {
 	Item string
 	// Prove also runs each row without the change, and compares each check with the base, in temporary worktrees.
 	Prove bool
+	// Mutate also plants faults in the changed lines, one at a time in a temporary worktree, to see whether the tests fail.
+	Mutate bool
 	// Reports gives the author's account of each manual row, by the row's id.
 	Reports map[string]string
 }
@@ -34,7 +36,7 @@ func (e *Engine) Verify(ctx context.Context, req VerifyRequest) (*Result, error)
 		if err != nil {
 			return err
 		}
-		event, err := proof.Verify(ctx, tx, e.tester(tx.Item), reports, req.Prove)
+		event, err := proof.Verify(ctx, tx, e.tester(tx.Item), reports, proof.Depth{Prove: req.Prove, Mutate: req.Mutate})
 		for _, c := range event.Compared {
 			for _, list := range gate.Listed(c) {
 				tx.Warn(list.Label + ": " + gate.List(list.Tests))
@@ -83,7 +85,7 @@ func reportVerification(s *gate.Snapshot, event ledger.Verified, result *Result)
 	for _, row := range event.Rows {
 		result.addRuns(s.Dir, row.Run)
 		if run := &result.Runs[len(result.Runs)-1]; row.Proved() {
-			run.Proved = true
+			run.Proved, run.Proof = true, string(row.Ground())
 		} else {
 			run.Doubt = row.Doubt
 		}
@@ -103,5 +105,11 @@ func reportVerification(s *gate.Snapshot, event ledger.Verified, result *Result)
 			md.Count(excused, "check fails on the base too or is waived", "checks fail on the base too or are waived"))
 	default:
 		result.Message = "Verified: " + md.Count(len(result.Runs), "command passes", "commands pass")
+	}
+	if event.Mutation != nil {
+		result.Message += ". " + strings.TrimSuffix(gate.Catches(event.Mutation), ".")
+		for _, m := range event.Mutation.Mutants {
+			result.Mutants = append(result.Mutants, Mutant{m.Path, m.Line, m.Before, m.After, string(m.Outcome)})
+		}
 	}
 }

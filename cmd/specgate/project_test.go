@@ -24,9 +24,9 @@ func gofixCommand(ts *testscript.TestScript, neg bool, args []string) {
 	need(ts, !neg && len(args) == 0, "gofix")
 	unpack(ts, "gofix")
 	ts.Check(ts.Exec("sh", "-ec", `git init -q; git add -A; git commit -q -m Base
-		specgate new greet --title Slugs --kind bugfix
+		specgate new greet --title Slugs --kind "${KIND:-bugfix}"
 		specgate select --tier 2 --reason small --skip design=small --skip test-planning=small --skip tasks-breakdown=small
-		cp "$WORK/bugfix.md" docs/specs/greet/
+		cp "$WORK/bugfix.md" "docs/specs/greet/$([ -z "$KIND" ] && echo bugfix || echo requirements).md"
 		specgate advance
 		cp -R "$WORK"/fix/. .`))
 }

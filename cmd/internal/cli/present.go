@@ -110,6 +110,13 @@ func (a *app) resultWith(r *workflow.Result, err error, status func(*workflow.St
 		for _, run := range r.Runs {
 			a.printRun(run)
 		}
+		for _, m := range r.Mutants {
+			if m.Outcome == "missed" {
+				a.out.Printf("%s  %s:%d", a.out.Paint(term.Yellow, m.Outcome), m.Path, m.Line)
+				a.out.Printf("  - %s", m.Before)
+				a.out.Printf("  + %s", m.After)
+			}
+		}
 		for _, review := range r.Reviews {
 			a.printReview(review)
 		}
@@ -133,7 +140,9 @@ func (a *app) printRun(run workflow.TestRun) {
 	if run.FailsOnBase {
 		style, notes = term.Yellow, append(notes, "fails on the base too")
 	}
-	if run.Proved {
+	if run.Proof == "mutant" {
+		notes = append(notes, "proved: it fails on a fault planted in the new code")
+	} else if run.Proved {
 		notes = append(notes, "proved: it fails without the change")
 	} else if run.Doubt != "" {
 		notes = append(notes, "not proved: it "+run.Doubt)

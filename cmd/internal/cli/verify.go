@@ -13,7 +13,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		Use:   "verify",
 		Short: "Run every test and repository check on the current code",
 		Example: `  specgate verify
-  specgate verify --prove
+  specgate verify --prove --mutate
   specgate verify --report T4="opened the page on a phone; the table scrolls"`,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if req.Reports, err = pairs("--report", "ROW=TEXT", reports); err != nil {
@@ -24,6 +24,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&req.Prove, "prove", false, "also run each row without the change, and compare each check with the base")
+	cmd.Flags().BoolVar(&req.Mutate, "mutate", false, "also plant faults in the changed lines, and see whether the tests catch them")
 	cmd.Flags().StringArrayVar(&reports, "report", nil, "your account of a manual row, as `ROW=TEXT`")
 	return cmd
 }

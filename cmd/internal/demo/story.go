@@ -52,6 +52,11 @@ func (d *Demo) story(ctx context.Context) {
 	d.write("pages.go", d.file("hasty.go"))
 	d.run(0, "task", "done", "1")
 	d.commit(ctx, "Count a last page that is not full")
+
+	d.say("Faults are planted in the fix, one at a time. One gets past a test that asks too little.")
+	d.run(0, "verify", "--prove", "--mutate")
+	d.write("pages_test.go", d.file("pages_test.go")+strings.NewReplacer("got < 1", "got != 3", "want some pages", "want 3").Replace(d.file("new_tests.go")))
+	d.commit(ctx, "Say how many pages a negative size gives")
 	d.run(0, "verify", "--prove")
 	d.run(0, "advance")
 
@@ -62,7 +67,7 @@ func (d *Demo) story(ctx context.Context) {
 	d.run(0, "finding", "fix", "F1", "--reason", "removed the old return statement")
 
 	d.say("That edit made the test results stale, so they are taken again.")
-	d.run(0, "verify", "--prove")
+	d.run(0, "verify", "--prove", "--mutate")
 	d.run(0, "capability", "none", "--reason", "this repository keeps no capability docs")
 	d.run(0, "docs", "--changed", "the comment on Count says how it rounds")
 	d.run(0, "review", "self", "--none")

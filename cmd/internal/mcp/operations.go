@@ -65,11 +65,12 @@ func (a taskArgs) perform(c call) (*workflow.Result, error) {
 type verifyArgs struct {
 	target
 	Prove   bool              `json:"prove,omitempty" jsonschema:"also see each test fail without the change"`
+	Mutate  bool              `json:"mutate,omitempty" jsonschema:"also plant faults, and list those that no test catches"`
 	Reports map[string]string `json:"reports,omitempty" jsonschema:"your account of each manual row, by the row's id"`
 }
 
 func (a verifyArgs) perform(c call) (*workflow.Result, error) {
-	return c.Verify(c.ctx, workflow.VerifyRequest{Item: c.itemOr(a.target), Prove: a.Prove, Reports: a.Reports})
+	return c.Verify(c.ctx, workflow.VerifyRequest{Item: c.itemOr(a.target), Prove: a.Prove, Mutate: a.Mutate, Reports: a.Reports})
 }
 
 type reviewArgs struct {

@@ -10,6 +10,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/doctemplate"
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/item"
+	"github.com/specgate/specgate/workflow/internal/md"
 	"github.com/specgate/specgate/workflow/internal/phase"
 	"github.com/specgate/specgate/workflow/internal/prcheck"
 	"github.com/specgate/specgate/workflow/internal/pull"
@@ -56,6 +57,17 @@ func collisions(it *item.Item) []gate.Finding {
 
 // Next returns the step that clears the first of the findings, or with none, that takes the item on.
 func Next(it *item.Item, findings []gate.Finding) Step {
+	step := next(it, findings)
+	if missed := it.Snapshot.MissedFaults(); len(missed) > 0 && !it.Snapshot.Phase().Ended() {
+		step.Guidance = md.Join("\n", step.Guidance, "Tests worth adding, though they block nothing. No test failed when:")
+		for _, m := range missed[:min(len(missed), 10)] {
+			step.Guidance += "\n  at " + m.Place() + ", " + m.Edit()
+		}
+	}
+	return step
+}
+
+func next(it *item.Item, findings []gate.Finding) Step {
 	s := it.Snapshot
 	const advance = string(gate.OpAdvance)
 	switch command := it.Repo.Interrupted(); {

@@ -57,6 +57,13 @@ type Tests struct {
 	// Reports are the JUnit XML files that a run may write.
 	Reports Globs         `yaml:"reports"`
 	Timeout time.Duration `yaml:"timeout"`
+	Mutants Mutants       `yaml:"mutants"`
+}
+
+// Mutants bounds the planting of faults.
+type Mutants struct {
+	Max  int           `yaml:"max"`
+	Time time.Duration `yaml:"time"`
 }
 
 // Risk sets the tier floors.

@@ -28,6 +28,7 @@ func Default() *Config {
 			Files:   defaultTestFiles(),
 			Reports: Globs{"junit*.xml", "report.xml", "{reports,test-results,test-reports}/**/*.xml", "{build,*/build}/test-results/**/*.xml", "{target,*/target}/{surefire-reports,failsafe-reports}/*.xml"},
 			Timeout: 10 * time.Minute,
+			Mutants: Mutants{Max: 20, Time: 2 * time.Minute},
 		},
 		Risk:      Risk{Default: 3, Minimum: 1, Sensitive: defaultSensitive(), LargeDiff: 800, ChoreMax: 50, SignOffTier: 4},
 		Reviews:   Reviews{MaxRounds: 3, BlockAt: "major"},

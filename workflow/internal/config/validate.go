@@ -46,6 +46,7 @@ func (v *validator) config(c *Config) {
 	}
 	v.globs("tests.files", c.Tests.Files)
 	v.globs("tests.reports", c.Tests.Reports)
+	v.between("tests.mutants.max", c.Tests.Mutants.Max, 0, math.MaxInt)
 	v.globs("risk.sensitive", c.Risk.Sensitive)
 	v.between("risk.minimum", c.Risk.Minimum, 1, 5)
 	v.between("risk.default", c.Risk.Default, 1, 5)

@@ -158,7 +158,7 @@ func (s *Snapshot) proofConcerns(v *ledger.Verified) []string {
 		}
 		// New code never compiles on the base, so for a feature that is not worth a reviewer's time.
 		routine := row.OnBase() == runner.BuildFailed && s.State.Item.Kind != phase.Bugfix
-		if row.Proved() && row.Doubt != "" && !routine {
+		if row.Ground() == ledger.ByRed && !routine {
 			unconfirmed = append(unconfirmed, row.Name)
 		}
 	}

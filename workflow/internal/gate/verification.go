@@ -61,7 +61,7 @@ func (s *Snapshot) Verification() (v *ledger.Verified, stale string) {
 // verify is the form of that command which clears the most at once.
 func (s *Snapshot) verify() Remedy {
 	var flags []string
-	if s.State.Item.Kind == phase.Bugfix || s.worthComparing() {
+	if s.State.Item.Kind == phase.Bugfix || s.worthComparing() || s.worthProving() {
 		flags = []string{"--prove"}
 	}
 	for _, row := range s.Rows() {

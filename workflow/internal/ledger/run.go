@@ -72,6 +72,9 @@ type Verified struct {
 	// Words holds a short hash of each criterion's text, by its id. The first release stored none.
 	Words    map[string]string `json:"words,omitempty"`
 	Compared []Comparison      `json:"compared,omitempty"`
+	// Mutable is set if faults could be planted in the change, and Mutation if they were.
+	Mutable  bool      `json:"mutable,omitempty"`
+	Mutation *Mutation `json:"mutation,omitempty"`
 }
 
 // Comparison is what became of the tests that a check runs on the base. Its lists hold their names, or
@@ -104,9 +107,12 @@ type RowRun struct {
 	Run
 	Base *Run `json:"base,omitempty"`
 	// Without links to the failure that proves the row; Doubt says why Base is no such failure.
-	// With both, the proof is a red.
-	Without string `json:"without,omitempty"`
-	Doubt   string `json:"doubt,omitempty"`
+	// With both, the proof is the Mutant, or else a red.
+	Without string  `json:"without,omitempty"`
+	Doubt   string  `json:"doubt,omitempty"`
+	Mutant  *Mutant `json:"mutant,omitempty"`
+	// Faults counts the mutants that were tried in search of one.
+	Faults int `json:"faults,omitempty"`
 	// Reworded are the criteria whose words have changed since that red, which it no longer proves.
 	Reworded []string `json:"reworded,omitempty"`
 	// Bare is set if it fails in a worktree even with the change. Vacuous is set for a command that cannot fail.
@@ -114,8 +120,42 @@ type RowRun struct {
 	Vacuous bool `json:"vacuous,omitempty"`
 }
 
-// Proved reports whether the row was seen to fail without the change.
+// Proved reports whether the row was seen to fail without the change, or with a fault in it.
 func (r RowRun) Proved() bool { return r.Without != "" }
+
+// Ground is what a proof rests on.
+type Ground string
+
+// The grounds, from the firmest: the test fails on the base, on a planted fault, or failed before the work.
+const (
+	ByBase   Ground = "base"
+	ByMutant Ground = "mutant"
+	ByRed    Ground = "red"
+)
+
+// Ground is empty unless the row is proved.
+func (r RowRun) Ground() Ground {
+	switch {
+	case !r.Proved():
+		return ""
+	case r.Mutant != nil:
+		return ByMutant
+	case r.Doubt != "":
+		return ByRed
+	}
+	return ByBase
+}
+
+// GroundOf gives the firmest ground among the rows that prove a criterion, or "".
+func (s *State) GroundOf(p Proof) Ground {
+	for _, ground := range []Ground{ByBase, ByMutant, ByRed} {
+		if p.Standing == Proved && s.Verification != nil &&
+			slices.ContainsFunc(s.Verification.Data.Rows, func(r RowRun) bool { return r.Ground() == ground && slices.Contains(p.Rows, r.Name) }) {
+			return ground
+		}
+	}
+	return ""
+}
 
 // OnBase is how the row ended on the base, or "" if it was not run there.
 func (r RowRun) OnBase() runner.Outcome { return cmp.Or(r.Base, &Run{}).Outcome }

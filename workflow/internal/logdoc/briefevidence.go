@@ -15,8 +15,9 @@ import (
 func (b Briefing) evidence() (points []string) {
 	for _, field := range [][2]string{
 		{"Tests", b.tests()},
-		{"Proved, by failing without the change", b.standing(ledger.Proved)},
-		{"Only seen to pass", b.standing(ledger.Passes)},
+		{"Proved, by failing without the change", b.standing(ledger.Proved, false)},
+		{"Proved, by failing on a planted fault", b.standing(ledger.Proved, true)},
+		{"Only seen to pass", b.standing(ledger.Passes, false)},
 		{"Reviews", b.rounds()},
 		{"Capability docs", b.capabilities()},
 	} {
@@ -45,10 +46,10 @@ func (b Briefing) tests() string {
 	return text + " on code " + md.Code(ledger.Short(v.Code))
 }
 
-func (b Briefing) standing(standing ledger.Standing) string {
+func (b Briefing) standing(standing ledger.Standing, byMutant bool) string {
 	var ids []string
 	for _, proof := range b.State.Assessment.Criteria {
-		if proof.Standing == standing {
+		if proof.Standing == standing && byMutant == (b.State.GroundOf(proof) == ledger.ByMutant) {
 			ids = append(ids, md.Text(proof.ID))
 		}
 	}

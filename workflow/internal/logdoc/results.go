@@ -8,6 +8,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/md"
+	"github.com/specgate/specgate/workflow/internal/runner"
 )
 
 func verification(s *ledger.State) string {
@@ -91,6 +92,11 @@ func proofCell(s *ledger.State, proof ledger.Proof, runs map[string]ledger.RowRu
 	for _, row := range proof.Rows {
 		run, name := runs[row], rowName(proof, row)
 		switch {
+		case proof.Standing == ledger.Proved && run.Mutant != nil:
+			parts = append(parts, fmt.Sprintf("by %s: %s with a fault planted in the new code (at %s, %s became %s), %s without it", name, link(s, "fails", run.Without),
+				md.CellCode(run.Mutant.Place()), md.CellCode(run.Mutant.Before), md.CellCode(run.Mutant.After), link(s, "passes", run.Link)))
+		case proof.Standing == ledger.Proved && run.OnBase() == runner.BuildFailed && len(s.Verification.Data.Words) > 0: // the first release's logs keep their words
+			parts = append(parts, fmt.Sprintf("by %s: %s on a stub, which the base could not confirm, and %s after the work", name, link(s, "fails", run.Without), link(s, "passes", run.Link)))
 		case proof.Standing == ledger.Proved && run.Doubt != "":
 			parts = append(parts, fmt.Sprintf("by %s: %s before the work, which the base could not confirm, and %s after it", name, link(s, "fails", run.Without), link(s, "passes", run.Link)))
 		case proof.Standing == ledger.Proved:

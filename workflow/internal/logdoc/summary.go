@@ -27,7 +27,7 @@ func Headline(s *ledger.State) string {
 	if s.Item.Ticket != "" {
 		what += ", for " + ticket(s.Item.Ticket)
 	}
-	sentences := []string{"**" + standing(s) + "**", what + ".", criteriaSentence(s), findingsSentence(s)}
+	sentences := []string{"**" + standing(s) + "**", what + ".", criteriaSentence(s), faultsSentence(s), findingsSentence(s)}
 	if word := takenOnWord(s); len(word) > 0 {
 		sentences = append(sentences, "Taken on the author's word: "+series(word)+".")
 	}

@@ -26,6 +26,7 @@ const (
 	ruleUnverified       = "approval-unverified"
 	ruleRerunFailed      = "rerun-failed"
 	ruleBaseTests        = "base-tests"
+	ruleFaultMissed      = "fault-missed"
 	ruleProofNotRepeated = "proof-not-repeated"
 )
 
@@ -40,7 +41,8 @@ var Rules = []gate.Rule{
 	{Name: ruleUnverified, Doc: "A warning: a terminal approval is taken on trust, because `approvals.solo` is set."},
 	{Name: ruleRerunFailed, Doc: "With `--rerun`, each row, check and custom gate passes again, but for a check that fails only as the base does, or is waived."},
 	{Name: ruleBaseTests, Doc: "With `--rerun`, each test that passes on the base still runs, and passes as it was written. This is a warning, unless one is gone, would fail, and no human had to approve the item."},
-	{Name: ruleProofNotRepeated, Doc: "With `--rerun`, a test that proved a criterion fails on the base again, by its own verdict. This is a warning, unless it leaves a bug fix with no proof."},
+	{Name: ruleFaultMissed, Doc: "A warning: `verify --mutate` planted a fault in this line, and no test failed."},
+	{Name: ruleProofNotRepeated, Doc: "With `--rerun`, a test that proved a criterion fails on the base or on a planted fault again, by its own verdict. This is a warning, unless it leaves a bug fix with no proof."},
 	{Name: ruleIgnored, Doc: "A review on GitHub is by someone who may approve, was not dismissed, and names a commit that can be read."},
 }
 

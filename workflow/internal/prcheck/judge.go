@@ -67,7 +67,7 @@ func (c Check) judgeItem(ctx context.Context, it *item.Item, covered bool) (find
 		findings = slices.Concat(rejudge(it.Snapshot), ignored, unverified(it.Snapshot))
 	}
 	failed, err := c.rerunItem(ctx, it)
-	return append(findings, failed...), err
+	return slices.Concat(findings, failed, missedFaults(it.Snapshot)), err
 }
 
 // askGitHub has an item take its reviews from GitHub itself, if it lacks an approval that could come

@@ -44,11 +44,14 @@ func (c Check) rerunItem(ctx context.Context, it *item.Item) ([]gate.Finding, er
 	}
 	lost, left, err := proof.Repeat(ctx, it, t, v)
 	for _, l := range lost {
-		now := l.Doubt
+		claim, now := "fails without the change", l.Doubt
+		if l.ByMutant {
+			claim = "fails on a planted fault"
+		}
 		if l.Passes {
 			now = "passes on " + it.Base.Ref
 		}
-		f := gate.At(ruleProofNotRepeated, s.LogPath(), "the log says that "+l.Row+" fails without the change, and here it "+now,
+		f := gate.At(ruleProofNotRepeated, s.LogPath(), "the log says that "+l.Row+" "+claim+", and here it "+now,
 			gate.Edit("if the base has had the same fix since, say so in the pull request; otherwise reopen the item and run `specgate verify --prove`"))
 		f.Warning = left || s.State.Item.Kind != phase.Bugfix || s.Waived(ledger.OfProof)
 		findings = append(findings, f)
@@ -111,6 +114,16 @@ func baseTests(s *gate.Snapshot, c ledger.Comparison) (findings []gate.Finding) 
 		if i == 0 && len(c.Hidden) > 0 && s.Complete() && !s.Needs(ledger.OfChange) {
 			f.Warning, f.Remedy = false, reopenThen("bring those tests back, or run `specgate verify --prove`, which asks for a human's approval")
 		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// missedFaults points to the lines in which the item's tests did not catch a fault.
+func missedFaults(s *gate.Snapshot) (findings []gate.Finding) {
+	for _, m := range s.MissedFaults() {
+		f := warning(gate.At(ruleFaultMissed, m.Path, "no test failed when "+m.Edit(), gate.Edit("add a test that would, if the two differ in what they do")))
+		f.Line = m.Line
 		findings = append(findings, f)
 	}
 	return findings

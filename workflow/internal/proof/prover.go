@@ -7,6 +7,7 @@ import (
 
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/mutate"
 	"github.com/specgate/specgate/workflow/internal/runner"
 	"github.com/specgate/specgate/workflow/internal/testdiff"
 	"github.com/specgate/specgate/workflow/internal/testrun"
@@ -18,13 +19,15 @@ type prover struct {
 	tester *testrun.Tester
 	layers *testdiff.Layers
 	// source is the digest of the code less its tests.
-	source func() string
-	marks  map[string]string
+	source  func() string
+	marks   map[string]string
+	mutants func() []mutate.Mutant
 }
 
 func newProver(it *item.Item, t *testrun.Tester) *prover {
 	source := sync.OnceValue(func() string { return sourceDigest(it, testdiff.Files(it)) })
-	return &prover{it: it, tester: t, layers: testdiff.LayersOf(it), source: source, marks: map[string]string{}}
+	layers := testdiff.LayersOf(it)
+	return &prover{it: it, tester: t, layers: layers, source: source, marks: map[string]string{}, mutants: sync.OnceValue(layers.Mutants)}
 }
 
 // titles say, after a command's name, where it was run.
@@ -111,6 +114,8 @@ type Unrepeated struct {
 	Row, Doubt string
 	// Passes is set if the row passes on the base.
 	Passes bool
+	// ByMutant is set if a planted fault had proved it.
+	ByMutant bool
 }
 
 // Repeat tries again the rows that a verification calls proved, which have just passed. It returns those
@@ -128,16 +133,20 @@ func Repeat(ctx context.Context, it *item.Item, t *testrun.Tester, v *ledger.Ver
 	if err != nil || len(rows) == 0 {
 		return nil, false, err
 	}
-	if err := newProver(it, t).try(ctx, rows, true); err != nil {
+	p := newProver(it, t)
+	if err = p.try(ctx, rows, true); err == nil {
+		err = p.seek(ctx, slices.DeleteFunc(slices.Clone(rows), func(r *Runs) bool { return proved[r.Here.Job.Name].Mutant == nil }))
+	}
+	if err != nil {
 		return nil, false, err
 	}
 	for _, r := range rows {
 		r.Base.Run.Link = "here" // no evidence is written
 		verdict := Weigh(*r)
 		// A red cannot be taken again, so only a pass on the base speaks against it.
-		byRed := proved[r.Here.Job.Name].Doubt != "" && !r.Base.Run.OK()
+		byRed := proved[r.Here.Job.Name].Ground() == ledger.ByRed && !r.Base.Run.OK()
 		if verdict.Without == "" && !byRed {
-			lost = append(lost, Unrepeated{r.Here.Job.Name, verdict.Doubt, r.Base.Run.OK()})
+			lost = append(lost, Unrepeated{r.Here.Job.Name, verdict.Doubt, r.Base.Run.OK(), proved[r.Here.Job.Name].Mutant != nil})
 		}
 		left = left || byRed || !verdict.Refuted
 	}

@@ -26,10 +26,17 @@ type row struct {
 	reworded []string
 }
 
-// Verify runs the item's rows and checks, and records them with the author's reports. With all, it tries
-// each row that passes on the merge base, and compares each check with the base's. Without, it does so only
-// for what was tried before, and for rows with a red, which a variable or an ignored file could have caused.
-func Verify(ctx context.Context, tx *item.Tx, t *testrun.Tester, reports []ledger.Account, all bool) (ledger.Verified, error) {
+// Depth says what a verification does beyond running the rows and the checks.
+type Depth struct {
+	// Prove tries each row that passes on the merge base, and compares each check with the base's. Without it,
+	// that is done only for what was tried before, and for rows with a red, which a variable or an ignored file could have caused.
+	Prove bool
+	// Mutate plants faults in the change. Without it, that is done only if the tests caught none the last time.
+	Mutate bool
+}
+
+// Verify runs the item's rows and checks, and records them with the author's reports.
+func Verify(ctx context.Context, tx *item.Tx, t *testrun.Tester, reports []ledger.Account, depth Depth) (ledger.Verified, error) {
 	it, s, p := tx.Item, tx.Snapshot(), newProver(tx.Item, t)
 	event := ledger.Verified{Code: s.Digests.Code, MergeBase: it.Base.MergeBase, Reports: reports, Concerns: testdiff.Concerns(it), Words: s.Words()}
 	var rows []*row
@@ -40,10 +47,13 @@ func Verify(ctx context.Context, tx *item.Tx, t *testrun.Tester, reports []ledge
 			checks, err = p.runChecks(ctx, s.Checks())
 		}
 		if err == nil {
-			rows, err = p.prove(ctx, ran, all)
+			rows, err = p.prove(ctx, ran, depth.Prove)
 		}
-		if last := s.State.Verification; err == nil && (all || last != nil && len(last.Data.Compared) > 0) {
+		if last := s.State.Verification; err == nil && (depth.Prove || last != nil && len(last.Data.Compared) > 0) {
 			err = p.compare(ctx, checks)
+		}
+		if err == nil {
+			event.Mutation, err = p.mutation(ctx, rows, checks, depth.Mutate)
 		}
 		return err
 	})
@@ -63,6 +73,7 @@ func Verify(ctx context.Context, tx *item.Tx, t *testrun.Tester, reports []ledge
 			event.Compared = append(event.Compared, shortened(*c.found))
 		}
 	}
+	event.Mutable = len(p.mutants()) > 0
 	event.DeletedTests, event.SkippedTests = unobserved(it, checks)
 	event.Changed, event.Evidence = changed, tx.Attach(evidence.transcript)
 	tx.Record(event)
@@ -105,17 +116,20 @@ func (p *prover) prove(ctx context.Context, ran []testrun.Execution, all bool) (
 		before := earlier[x.Job.Name+"\x00"+x.Run.Key]
 		if before != nil && len(s.Reworded(last.Words, covers[x.Job.Name])) == 0 && p.holds(*before, last, r, all) {
 			r.kept = before
-		} else if all || r.Red != nil || before != nil && before.Proved() && before.Doubt == "" {
+		} else if all || r.Red != nil || before != nil && before.Proved() && before.Ground() != ledger.ByRed {
 			due = append(due, &r.Runs)
 		}
 	}
-	if err = p.try(ctx, due, false); err == nil || all || ctx.Err() != nil {
+	if err = p.try(ctx, due, false); err == nil {
+		err = p.seek(ctx, due)
+	}
+	if err == nil || all || ctx.Err() != nil {
 		return rows, err
 	}
 	// Nobody asked for a worktree, so a sandbox that allows none must not stop the verification.
 	p.tester.Progress("the reds cannot be confirmed on the base: %s", refusal.Text(err))
 	for _, r := range due {
-		r.Base, r.Control, r.Additions = nil, nil, nil
+		r.Base, r.Control, r.Additions, r.Fault, r.Tried = nil, nil, nil, nil, 0
 	}
 	return rows, nil
 }
@@ -124,7 +138,7 @@ func (p *prover) prove(ctx context.Context, ran []testrun.Execution, all bool) (
 // failure there is tied to the base and to its own test; but one who asks gets it from the very same files.
 func (p *prover) holds(before ledger.RowRun, last ledger.Verified, r *row, asked bool) bool {
 	s := p.it.Snapshot
-	sameCode, onBase := last.Code == s.Digests.Code, before.Proved() && before.Doubt == ""
+	sameCode, onBase := last.Code == s.Digests.Code, before.Ground() == ledger.ByBase
 	switch {
 	case len(last.Words) == 0: // the first release judged by exit codes
 		return false
@@ -162,7 +176,11 @@ func (p *prover) conclude(r *row, e evidence) ledger.RowRun {
 			e.add(r.Control)
 			result.Bare = true
 		}
+		if r.Fault != nil {
+			e.add(&r.Fault.Run)
+		}
 		v := Weigh(r.Runs)
+		result.Mutant, result.Faults = v.Mutant, r.Tried
 		if result.Without, result.Doubt = v.Without, v.Doubt; r.Base != nil {
 			result.Base = new(r.Base.Run)
 		}
@@ -170,7 +188,7 @@ func (p *prover) conclude(r *row, e evidence) ledger.RowRun {
 			names := witnesses(*r.Base, r.Here)
 			result.Base.Failing = names[:min(len(names), len(result.Base.Failing))]
 			result.Base.Mark = p.mark(r.Here.Job.Command, result.Base.Failing)
-		} else if v.Without != "" {
+		} else if result.Ground() == ledger.ByRed {
 			result.Reworded = r.reworded
 		}
 	}

@@ -3,11 +3,13 @@
 package proof
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/md"
 	"github.com/specgate/specgate/workflow/internal/runner"
 	"github.com/specgate/specgate/workflow/internal/testrun"
 )
@@ -23,6 +25,15 @@ type Runs struct {
 	// change laid over, and shows that a failure came from the missing change and not from the worktree.
 	// Additions has only the change's new files, and shows whether the test merely missed one.
 	Base, Control, Additions *testrun.Execution
+	// Fault is one in the change's own lines that it catches. Tried counts those that it was run on.
+	Fault *Fault
+	Tried int
+}
+
+// unjudged reports whether the base lacks something that the test needs to give a verdict.
+func (r Runs) unjudged() bool {
+	return r.Base != nil && (r.Control == nil || r.Control.Run.OK()) &&
+		(r.Base.Run.Outcome == runner.BuildFailed || r.Base.Run.Outcome == runner.NotFound || r.Additions != nil && r.Additions.Run.OK())
 }
 
 // Verdict has the fields of the same names in ledger.RowRun.
@@ -30,6 +41,7 @@ type Verdict struct {
 	Without, Doubt string
 	// Refuted is set where the runs show that the base does not bear a proof out, and not just fail to show it.
 	Refuted bool
+	Mutant  *ledger.Mutant
 }
 
 // Weigh says whether runs prove a row. Nothing else does.
@@ -65,6 +77,10 @@ func Weigh(r Runs) (v Verdict) {
 	// On code that does not build, no red is sure; on code that does, only a sure one counts.
 	if r.Red != nil && r.RedSure != stubbed && turned(recalled(*r.Red), r.Here) {
 		v.Without = r.Red.Link
+	} else if r.unjudged() && r.Fault != nil && r.Control != nil && turned(r.Fault.Run, r.Here) {
+		v.Without, v.Mutant = cmp.Or(r.Fault.Run.Run.Link, "here"), &r.Fault.Mutant
+	} else if r.Tried > 0 {
+		v.Doubt += ", and no assertion of its own failed on the " + md.Count(r.Tried, "fault", "faults") + " planted in the change"
 	}
 	v.Refuted = v.Without == "" && r.Control != nil
 	return v

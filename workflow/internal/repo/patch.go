@@ -95,3 +95,17 @@ func quotePath(path string) string {
 	}
 	return `"` + quoted.String() + `"`
 }
+
+// Hunk is a run of changed lines, each with its line end. Line is the number of the first new one.
+type Hunk struct {
+	Line     int
+	Old, New []string
+}
+
+// Hunks returns the changes to a text, with no context.
+func (f FileChange) Hunks() (hunks []Hunk) {
+	for _, e := range f.lines.edits {
+		hunks = append(hunks, Hunk{e.newFrom + 1, f.lines.old[e.oldFrom:e.oldTo], f.lines.new[e.newFrom:e.newTo]})
+	}
+	return hunks
+}

@@ -178,5 +178,11 @@ func evidenceSummary(s *gate.Snapshot) string {
 	for _, p := range assessment.Criteria {
 		fmt.Fprintf(&b, "%s: %s %s\n", p.ID, p.Standing, strings.Join(p.Rows, ", "))
 	}
+	if v.Mutation != nil {
+		fmt.Fprintln(&b, gate.Catches(v.Mutation))
+	}
+	for _, m := range s.MissedFaults() {
+		fmt.Fprintf(&b, "No test failed when, at %s, %s\n", m.Place(), m.Edit())
+	}
 	return b.String() + strings.Join(assessment.Concerns, "\n")
 }

@@ -50,10 +50,12 @@ func (r *rubyReader) readSummary(n counts) {
 		}
 	case n.has("run", "assertion", "skip"):
 		r.recognise("minitest")
-		r.addTotal(n["run"], n["failure"]+n["error"], n["skip"])
+		r.addTotal(n["run"]-n["error"], n["failure"], n["skip"])
+		r.unable += n["error"] // a summary does not say whether a name was missing
 	case n.has("test", "assertion", "omission"):
 		r.recognise("test-unit")
-		r.addTotal(n["test"], n["failure"]+n["error"], n["omission"]+n["pending"])
+		r.addTotal(n["test"]-n["error"], n["failure"], n["omission"]+n["pending"])
+		r.unable += n["error"]
 	}
 }
 

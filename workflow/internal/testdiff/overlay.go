@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"sync"
 	"syscall"
 
@@ -70,6 +71,19 @@ func copyFile(from, to *os.Root, file string) error {
 
 // splitInline parts a Rust source file from its test modules and its tests outside any. Other files have none.
 func splitInline(file string, content []byte) (code, tests []byte) {
+	code = replaceInline(file, content, func(test []byte) []byte {
+		tests = append(tests, test...)
+		return nil
+	})
+	return code, tests
+}
+
+// WithoutTests is a source file with empty lines in place of the tests inside it.
+func WithoutTests(file string, content []byte) string {
+	return string(replaceInline(file, content, func(test []byte) []byte { return bytes.Repeat([]byte("\n"), bytes.Count(test, []byte("\n"))) }))
+}
+
+func replaceInline(file string, content []byte, with func(test []byte) []byte) (code []byte) {
 	for path.Ext(file) == ".rs" {
 		at := inlineTest().FindIndex(content)
 		if at == nil {
@@ -83,9 +97,9 @@ func splitInline(file string, content []byte) (code, tests []byte) {
 		} else if end := marginBrace().FindIndex(content[at[1]:]); end != nil {
 			length = end[0] + len("\n}")
 		}
-		code, tests, content = append(code, content[:at[0]]...), append(tests, content[at[0]:at[1]+length]...), content[at[1]+length:]
+		code, content = slices.Concat(code, content[:at[0]], with(content[at[0]:at[1]+length])), content[at[1]+length:]
 	}
-	return append(code, content...), tests
+	return append(code, content...)
 }
 
 var (

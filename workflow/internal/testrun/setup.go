@@ -2,6 +2,7 @@ package testrun
 
 import (
 	"context"
+	"slices"
 
 	"github.com/specgate/specgate/workflow/internal/furnish"
 	"github.com/specgate/specgate/workflow/internal/gate"
@@ -44,6 +45,20 @@ func (t *Tester) setUp(ctx context.Context, worker bool) (err error) {
 			"in the temporary worktree, the setup command %s", gate.Failure(x.Run))
 	}
 	return err
+}
+
+// Rebuild repeats the builds that SetUp ran, and if asked the setup command, and reports whether they ended well.
+func (t *Tester) Rebuild(ctx context.Context, setup bool) (built bool, err error) {
+	commands := t.room.Builds
+	if setup {
+		commands = append(slices.Clone(commands), t.Policy.Tests.Setup)
+	}
+	for _, command := range commands {
+		if x, err := t.execute(ctx, Job{Name: "build", Command: command, Timeout: t.Policy.Tests.Timeout}); err != nil || failed(x) {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
 // failed judges a command that need not run a test.

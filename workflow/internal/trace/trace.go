@@ -16,7 +16,7 @@ import (
 type Criterion struct {
 	ID, Text        string
 	Tasks, Tests    []string
-	Standing        string
+	Standing, Proof string
 	Evidence, Holes []string
 	specdocs.Position
 }
@@ -126,6 +126,9 @@ func (l *Links) Follow(c specdocs.Criterion) Criterion {
 	}
 	if it := l.folder.Item; len(t.Tasks) == 0 && (it == nil || it.Snapshot.Route.Takes(phase.Tasks)) {
 		t.Holes = append(t.Holes, "no-task")
+	}
+	if it := l.folder.Item; it != nil {
+		t.Proof = string(it.Snapshot.State.GroundOf(l.proofs[c.ID]))
 	}
 	if len(t.Tests) == 0 {
 		t.Holes = append(t.Holes, "no-test")

@@ -257,6 +257,8 @@ module SpecgateProbe
   if JOURNAL && !ENV[INSIDE]
     targets = { "RSpec::Core::Reporter" => Specs, "Minitest::CompositeReporter" => Minitests, "Test::Unit::TestCase" => Units }
     name_of = Module.instance_method(:name)
+    # A library that the command line requires is loaded before this one.
+    targets.delete_if { |name, target| Object.const_defined?(name) && (target.attach(Object.const_get(name)) || true) }
     # Waiting for the class leaves it to the project which runner is loaded, and when.
     watch = TracePoint.new(:end) do |point|
       next watch.disable if started?

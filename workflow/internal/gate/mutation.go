@@ -1,0 +1,51 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/md"
+	"github.com/specgate/specgate/workflow/internal/phase"
+)
+
+// Catches says in a sentence how the tests did on the planted faults.
+func Catches(m *ledger.Mutation) string {
+	caught := len(m.With(ledger.Caught))
+	built := caught + len(m.With(ledger.Missed))
+	text := fmt.Sprintf("The tests caught %d of %s planted in the change", caught, md.Count(built, "fault", "faults"))
+	switch {
+	case len(m.Mutants) == 0 && m.Untried == 0:
+		return "The change has no line in which a fault could be planted."
+	case len(m.Mutants) == 0:
+		return "No fault was planted in the change: " + m.Stopped + "."
+	case built == 0:
+		text = "None of the faults planted in the change would build"
+	}
+	if m.Untried > 0 {
+		text += fmt.Sprintf("; %s not tried, since %s", md.Count(m.Untried, "more was", "more were"), m.Stopped)
+	}
+	return text + "."
+}
+
+// MissedFaults lists the faults that the tests of the current code did not catch.
+func (s *Snapshot) MissedFaults() []ledger.Mutant {
+	if v, _ := s.Verification(); v != nil {
+		return v.Mutation.With(ledger.Missed)
+	}
+	return nil
+}
+
+// worthProving reports whether an item has tests and no task to take a red for, so that only --prove can prove it.
+func (s *Snapshot) worthProving() bool {
+	return s.State.Item.Kind != phase.Chore && !s.Route.Takes(phase.Tasks) && s.ChangesCode() &&
+		slices.ContainsFunc(s.Rows(), func(r Row) bool { return r.Command != "" })
+}
+
+// blindFloor goes by the last verification even if it is stale, since the next one plants the faults again.
+func (s *Snapshot) blindFloor() string {
+	if last := s.State.Verification; last != nil && s.State.Item.Kind != phase.Chore && last.Data.Mutation.Blind() {
+		return "the tests caught none of the faults planted in the change"
+	}
+	return ""
+}

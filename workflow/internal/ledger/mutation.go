@@ -1,0 +1,50 @@
+package ledger
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Catch is what the tests made of a fault.
+type Catch string
+
+// An unviable mutant does not build or load, and so says nothing of the tests.
+const (
+	Caught   Catch = "caught"
+	Missed   Catch = "missed"
+	Unviable Catch = "unviable"
+)
+
+// Mutant is a fault that was planted in a line of the change.
+type Mutant struct {
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	Before  string `json:"before"`
+	After   string `json:"after"`
+	Outcome Catch  `json:"outcome"`
+}
+
+// Place is its file and line.
+func (m Mutant) Place() string { return fmt.Sprintf("%s:%d", m.Path, m.Line) }
+
+// Edit says, in plain text, what was done to the line.
+func (m Mutant) Edit() string { return "`" + m.Before + "` became `" + m.After + "`" }
+
+// Mutation is a run of the tests on the mutants of a change.
+type Mutation struct {
+	Mutants []Mutant `json:"mutants,omitempty"`
+	// Untried counts the others, and Stopped says why they were not reached.
+	Untried int    `json:"untried,omitempty"`
+	Stopped string `json:"stopped,omitempty"`
+}
+
+// With lists the mutants that ended in one way. m may be nil.
+func (m *Mutation) With(outcome Catch) []Mutant {
+	if m == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(m.Mutants), func(one Mutant) bool { return one.Outcome != outcome })
+}
+
+// Blind reports whether enough faults were missed, and none caught, to say that the tests do not see the change.
+func (m *Mutation) Blind() bool { return len(m.With(Missed)) >= 3 && len(m.With(Caught)) == 0 }

@@ -1,0 +1,158 @@
+package mutate
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// language is all that tells one from another. Lists are of words, parted by spaces.
+type language struct {
+	extensions string
+	// comment and text are patterns for a comment and for a string. patterns is set if /…/ is one too.
+	comment, text string
+	patterns      bool
+	// heredoc is a pattern for the start of a text that runs until the word in its group.
+	heredoc string
+	// opening is a pattern for a function's header, with the name in a group. opened are the tokens that end it.
+	opening, opened string
+	// quiet is a pattern for further statements that are left alone.
+	quiet string
+	// not, never and always are formats for a condition, and drop for a statement.
+	not, never, always, drop string
+	// then ends a condition that has no brackets of its own.
+	then string
+	// nothing replaces a result of any type, and and joins it to a result that goes on in the next line.
+	nothing, and string
+	// results are formats for a result, by a pattern for the header of its function.
+	results [][2]string
+	// swaps are pairs, as old>new or as both<>ways.
+	swaps string
+	// semicolons is set if each statement ends in one, and declares if an assignment makes a variable.
+	semicolons, declares bool
+	// characters is set if single quotes hold a character, and words if a line is a command, with no arithmetic.
+	characters, words bool
+}
+
+const (
+	slashes      = `//.*|/\*(?s:.*?)\*/`
+	doubleQuoted = `"(?:\\(?s:.)|[^"\\\n])*"`
+	singleQuoted = `'(?:\\(?s:.)|[^'\\\n])*'`
+	longQuoted   = `"(?:\\(?s:.)|[^"\\])*"|'(?:\\(?s:.)|[^'\\])*'`
+	tripleQuoted = `"""(?s:.*?)"""`
+	character    = `'(?:\\.[^'\n]*|[^'\\\n])'`
+	typedHeader  = `^(?:[\w:<>\[\],.?*&]+ +)+[*&]*(?:\w+::)*(\w+) *\([^;]*(?:\{.*|=>.*|[),(])$`
+	numberTypes  = `(?:u?int\d*(?:_t)?|[iuf](?:8|16|32|64|128|size)|float\d*|double|long|size_t|Int|Long|Double)`
+	operators    = `==<>!= ===<>!== &&<>|| +=<>-= *=<>/= +<>- *<>/ %>* true<>false min<>max Min<>Max floor<>ceil `
+)
+
+// typed is for languages in which a type comes before the function's name.
+func typed(extensions, text, swaps, no string) language {
+	return language{
+		extensions: extensions, comment: slashes, text: text + doubleQuoted + `|` + character, opening: typedHeader, opened: "{ =>",
+		quiet: `^(?:#|\[\w|@\w|using |typedef |template|extern |namespace )`, semicolons: true, characters: true, swaps: operators + swaps,
+		not: "!(%s)", never: no + " && (%s)", always: "!" + no + " || (%s)", drop: "if (" + no + ") { %s }",
+		results: [][2]string{{`\bbool(?:ean)? \S+ *\(`, "!(%s)"}, {`\b` + numberTypes + ` [\w:]+ *\(`, "(%s) + 1"}, {`\b[sS]tring [\w:]+ *\(`, `(%s) + "x"`}},
+	}
+}
+
+func languages() []language {
+	return []language{
+		{
+			extensions: ".go", comment: slashes, text: "`[^`]*`|" + doubleQuoted + `|` + character, characters: true,
+			opening: `^func (?:\([^)]*\) *)?(\w+)`, opened: "{", quiet: `^(?:type |defer |var _ )`, then: "{",
+			not: "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: "if false { %s }",
+			swaps: operators + "HasPrefix<>HasSuffix TrimPrefix<>TrimSuffix TrimLeft<>TrimRight ToLower<>ToUpper Index<>LastIndex Before<>After",
+			results: [][2]string{
+				{`\) bool \{`, "!(%s)"}, {`\) ` + numberTypes + ` \{`, "%s + 1"}, {`\) string \{`, `%s + "x"`},
+				{`\) (?:error|(?:\*|\[\]|map\[)\S+) \{`, "nil; return %s"}, {`\) \((?:\*|\[\]|map\[)\S+, error\) \{`, "nil, nil; return %s"},
+				{`\) \(` + numberTypes + `, error\) \{`, "1, nil; return %s"}, {`\) \(string, error\) \{`, `"x", nil; return %s`},
+			},
+		},
+		{
+			extensions: ".py", comment: `#.*`, text: tripleQuoted + `|'''(?s:.*?)'''|` + doubleQuoted + `|` + singleQuoted, declares: true,
+			opening: `^(?:async )?def (\w+)`, opened: ":", quiet: `^(?:@|class |__\w+__ *=|if (?:\w+\.)?TYPE_CHECKING|if __name__|\w+ = (?:\w+\.)?TypeVar)`, then: ":",
+			not: "not (%s)", never: "False and (%s)", always: "True or (%s)", drop: "pass", nothing: "None", and: "and",
+			swaps: operators + "True<>False and<>or any<>all //>* startswith<>endswith lower<>upper lstrip<>rstrip strip>lstrip",
+		},
+		{
+			extensions: ".js .jsx .mjs .cjs .ts .tsx .mts .cts", comment: slashes, text: "`(?:\\\\(?s:.)|[^`\\\\])*`|" + doubleQuoted + `|` + singleQuoted, patterns: true,
+			opening: `^(?:export |default |async |static |public |private |protected |get |set )*(?:function\*? *(\w*)|(?:const|let) (\w+)\b[^=]*= *(?:async )?(?:function|\(.*=>|\w+ =>|\($)|(\w+)\([^"'()]*\)[^=;]*\{$)`,
+			opened:  "{ =>", quiet: `^(?:(?:export )?(?:type|interface|declare) |export [{*]|@\w|['"]use |module\.exports = \{|.*\brequire\()`,
+			not: "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: ";", nothing: "null", and: "&&",
+			swaps: operators + "??>&& some<>every startsWith<>endsWith toLowerCase<>toUpperCase trimStart<>trimEnd trim>trimEnd push<>unshift ?.>.",
+		},
+		{
+			extensions: ".rs", comment: slashes, text: `r##"(?s:.*?)"##|r#"(?s:.*?)"#|r"[^"]*"|"(?:\\(?s:.)|[^"\\])*"|` + character, characters: true, semicolons: true,
+			opening: `^(?:pub\S* |const |async |unsafe )*fn (\w+)`, opened: "{", quiet: `^(?:#|(?:pub\S* )?(?:use|type|struct|enum) |extern )`, then: "{",
+			not: "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: "if false { %s }",
+			swaps: operators + "any<>all is_some<>is_none is_ok<>is_err starts_with<>ends_with first<>last to_lowercase<>to_uppercase trim>trim_end",
+			results: [][2]string{
+				{`-> bool (?:\{|where)`, "!(%s)"}, {`-> [iu](?:\d+|size) (?:\{|where)`, "(%s) + 1"}, {`-> f\d+ (?:\{|where)`, "(%s) + 1.0"},
+				{`-> (?:\w+::)?Result<(?:String|bool|[iuf]\d+|usize|(?:Option|Vec|\w+Map|\w+Set)<)`, "if false { %s } else { Ok(Default::default()) }"},
+				{`-> (?:String|&(?:'\w+ )?(?:str|\[)|(?:Option|Vec|\w+Map|\w+Set)<)`, "if false { %s } else { Default::default() }"},
+			},
+		},
+		typed(".c .h", "", "", "0"),
+		typed(".cc .cpp .cxx .hh .hpp", `R"\((?s:.*?)\)"|`, "", "false"),
+		typed(".java", tripleQuoted+`|`, "startsWith<>endsWith toLowerCase<>toUpperCase anyMatch<>allMatch", "false"),
+		typed(".cs", tripleQuoted+`|@"(?:""|[^"])*"|`, "StartsWith<>EndsWith ToLower<>ToUpper First<>Last", "false"),
+		{
+			extensions: ".kt", comment: slashes, text: tripleQuoted + `|` + doubleQuoted + `|` + character, characters: true,
+			opening: `^(?:\w+ )*fun .*?(\w+)\(`, opened: "{ =", quiet: `^(?:@\w|typealias )`,
+			not: "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: "if (false) { %s }",
+			swaps:   operators + "any<>all first<>last startsWith<>endsWith lowercase<>uppercase minOf<>maxOf",
+			results: [][2]string{{`\): Boolean [{=]`, "!(%s)"}, {`\): ` + numberTypes + ` [{=]`, "(%s) + 1"}, {`\): String [{=]`, `(%s) + "x"`}},
+		},
+		{
+			extensions: ".rb", comment: `#.*|(?m:^=begin(?s:.*?)^=end)|(?m:^__END__(?s:.*))`, text: longQuoted + `|%[wirqQ]?(?:\[[^\]]*\]|\{[^}]*\}|\([^)]*\))`, patterns: true, declares: true,
+			heredoc: `<<[~-]?['"]?([A-Z_]+)`, opening: `^def (?:self\.)?([^ (]+)`, opened: "= ;",
+			quiet: `^(?:class |module |attr_|alias|include |extend |private|protected|autoload)`, drop: "nil", nothing: "nil", and: "&&",
+			swaps: operators + "if<>unless and<>or any?<>all? select<>reject first<>last start_with?<>end_with? downcase<>upcase",
+		},
+		{
+			extensions: ".php", comment: slashes + `|#.*|<\?php|\?>(?s:.*?)(?:<\?php|\z)`, text: longQuoted, heredoc: `<<<['"]?(\w+)`, semicolons: true, declares: true,
+			opening: `^(?:\w+ )*function &?(\w+)`, opened: "{", quiet: `^(?:namespace |declare|include)`,
+			not: "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: ";", nothing: "null", and: "&&",
+			swaps: operators + "strtolower<>strtoupper str_starts_with<>str_ends_with trim>rtrim",
+		},
+		{
+			extensions: ".sh .bash", comment: `(?m:(?:^|[ \t])#.*)`, text: `"(?:\\(?s:.)|[^"\\])*"|'[^']*'`, heredoc: `<<-? *['"\\]?([A-Za-z_]\w*)`, words: true, declares: true,
+			opening: `^(?:function (\w+)|(\w+) *\(\))`, opened: "{", quiet: `^(?:set |\. |source |trap |cd |.*>&2)`, then: ";", not: "! %s", drop: ":",
+			swaps: "-eq<>-ne -z<>-n ==<>!= =>!= &&<>|| +<>- true<>false -lt>-le -le>-lt -gt>-ge -ge>-gt",
+		},
+	}
+}
+
+// languageOf goes by a file's extension, or by its first line.
+func languageOf(file string, src string) (language, bool) {
+	extension := strings.ToLower(path.Ext(file))
+	if first, _, _ := strings.Cut(src, "\n"); extension == "" && strings.HasPrefix(first, "#!") {
+		for program, as := range map[string]string{"/sh": ".sh", "bash": ".sh", "python": ".py", "node": ".js", "ruby": ".rb"} {
+			if strings.Contains(first, program) {
+				extension = max(extension, as)
+			}
+		}
+	}
+	for _, l := range languages() {
+		if among(extension, l.extensions) {
+			return l, true
+		}
+	}
+	return language{}, false
+}
+
+func among(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
+
+// swapsOf reads a language's pairs.
+func swapsOf(l language) map[string]string {
+	swaps := map[string]string{}
+	for pair := range strings.FieldsSeq(l.swaps) {
+		if a, b, both := strings.Cut(pair, "<>"); both {
+			swaps[a], swaps[b] = b, a
+		} else if a, b, ok := strings.Cut(pair, ">"); ok {
+			swaps[a] = b
+		}
+	}
+	return swaps
+}

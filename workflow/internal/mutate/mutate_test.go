@@ -1,0 +1,87 @@
+package mutate
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/specgate/specgate/workflow/internal/repo"
+)
+
+var update = flag.Bool("update", false, "rewrite testdata/mutants.txt")
+
+func ofNewFile(file, src string) []Mutant {
+	return Of(file, src, []repo.Hunk{{Line: 1, New: slices.Collect(strings.Lines(src))}})
+}
+
+func listed(mutants []Mutant) (text string) {
+	for _, m := range mutants {
+		text += fmt.Sprintf("%s:%d: %s\n", m.Path, m.Line, strings.TrimSpace(m.After))
+	}
+	return text
+}
+
+func samples(t testing.TB) []txtar.File {
+	archive, err := txtar.ParseFile("testdata/languages.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return archive.Files
+}
+
+func TestEachLanguage(t *testing.T) {
+	var got, withReturns string
+	for _, f := range samples(t) {
+		got += listed(ofNewFile(f.Name, string(f.Data)))
+		withReturns += listed(ofNewFile(f.Name, strings.ReplaceAll(string(f.Data), "\n", "\r\n")))
+	}
+	if *update {
+		_ = os.WriteFile("testdata/mutants.txt", []byte(got), 0o666) // the comparison says if that failed
+	}
+	if want, _ := os.ReadFile("testdata/mutants.txt"); got != string(want) || withReturns != got {
+		t.Errorf("got\n%s\nand with CRLF\n%s", got, withReturns)
+	}
+}
+
+func TestOnlyChangedLinesAreMutated(t *testing.T) {
+	const src = "def f(a):\n    b = a + a\n    if a:\n        g(a)\n    raise E('new words for it')\n    c = h(a)\n"
+	got := listed(Of("a.py", src, []repo.Hunk{
+		{Line: 4, Old: []string{"    g(a)\n"}, New: []string{"        g(a)\n"}},
+		{Line: 6, Old: []string{"    c = a\n"}, New: []string{"    c = h(a)\n"}},
+	}))
+	if want := "a.py:6: c = a\n"; got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestSpreadTakesTurns(t *testing.T) {
+	mutants := slices.Concat(ofNewFile("a.py", "def f():\n  x = a < 1\n  y = 2\ndef g():\n  z = 3\n"), ofNewFile("b.py", "w = 4\n"))
+	const want = "a.py:2: x = a <= 1\nb.py:1: w = 5\na.py:5: z = 4\na.py:3: y = 3\na.py:2: x = a < 2\n"
+	if got := listed(Spread(mutants)); got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+// Whatever a file holds, each mutant changes it, and at the line that it names.
+func FuzzMutants(f *testing.F) {
+	for _, sample := range samples(f) {
+		f.Add(sample.Name, string(sample.Data))
+		f.Add(sample.Name, string(sample.Data[:len(sample.Data)/2]))
+	}
+	f.Fuzz(func(t *testing.T, file, src string) {
+		for _, m := range ofNewFile(file, src) {
+			lines := strings.Split(src, "\n")
+			if lines[m.Line-1] != m.Before || m.After == m.Before {
+				t.Fatalf("%+v", m)
+			}
+			if lines[m.Line-1] = m.After; m.Apply(src) != strings.Join(lines, "\n") {
+				t.Fatalf("%+v gave %q", m, m.Apply(src))
+			}
+		}
+	})
+}

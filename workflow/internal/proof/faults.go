@@ -1,0 +1,189 @@
+package proof
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/specgate/specgate/workflow/internal/ledger"
+	"github.com/specgate/specgate/workflow/internal/md"
+	"github.com/specgate/specgate/workflow/internal/mutate"
+	"github.com/specgate/specgate/workflow/internal/phase"
+	"github.com/specgate/specgate/workflow/internal/runner"
+	"github.com/specgate/specgate/workflow/internal/testrun"
+)
+
+// Fault is a mutant on which a row's test failed by its own assertion.
+type Fault struct {
+	Mutant ledger.Mutant
+	Run    testrun.Execution
+}
+
+// stored is a mutant as the ledger keeps it.
+func (p *prover) stored(m mutate.Mutant, outcome ledger.Catch) ledger.Mutant {
+	shown := func(text string) string {
+		return md.Clip(p.it.Workspace.Redactor().String(strings.Join(strings.Fields(text), " ")), 400)
+	}
+	return ledger.Mutant{Path: m.Path, Line: m.Line, Before: shown(m.Before), After: shown(m.After), Outcome: outcome}
+}
+
+// seek looks, for each row that the base could not judge, for a fault that its test catches. A bug fix
+// gets none: that a test guards new code does not show that it ever saw the bug.
+func (p *prover) seek(ctx context.Context, rows []*Runs) error {
+	bound := p.it.Snapshot.Policy.Tests.Mutants
+	rows = slices.DeleteFunc(slices.Clone(rows), func(r *Runs) bool { return !r.unjudged() || Weigh(*r).Without != "" })
+	if len(rows) == 0 || bound.Max == 0 || p.it.Snapshot.State.Item.Kind == phase.Bugfix || len(p.mutants()) == 0 {
+		return nil
+	}
+	l, err := p.newLab(ctx)
+	if err != nil {
+		return err
+	}
+	defer l.close()
+	deadline, done := time.Now().Add(bound.Time), map[string]*Runs{}
+	for i, r := range rows {
+		if first := done[r.Here.Job.Command]; first != nil {
+			r.Control, r.Fault, r.Tried = first.Control, first.Fault, first.Tried
+			continue
+		}
+		done[r.Here.Job.Command] = r
+		// A row whose test catches nothing must leave time for the others.
+		if err := l.seekFor(ctx, r, bound.Max, time.Now().Add(time.Until(deadline)/time.Duration(len(rows)-i))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *lab) seekFor(ctx context.Context, r *Runs, most int, deadline time.Time) error {
+	job := r.Here.Job
+	if _, err := l.usable(ctx, job); err != nil {
+		return err
+	}
+	r.Control = new(l.clean[job.Command])
+	for _, m := range nearest(l.mutants(), r.Here) {
+		if !r.Control.Run.OK() || r.Tried == most || r.Tried > 0 && time.Now().After(deadline) {
+			break
+		}
+		r.Tried++
+		l.prover.tester.Progress("%s with a fault in %s:%d", job.Name, m.Path, m.Line)
+		c, err := l.try(ctx, m, job, 2, l.asserted)
+		if err != nil {
+			return err
+		}
+		if c.by != "" {
+			r.Fault = &Fault{l.stored(m, ledger.Caught), c.run}
+			r.Fault.Run.Run.Name += " with a fault"
+			break
+		}
+	}
+	return nil
+}
+
+// nearest puts first the mutants of the functions that a row's command or tests are named after.
+func nearest(mutants []mutate.Mutant, row testrun.Execution) []mutate.Mutant {
+	plain := strings.NewReplacer("_", "", " ", "", "?", "")
+	names := plain.Replace(strings.ToLower(row.Job.Command + strings.Join(row.Tests.With(runner.Passed), "\n")))
+	var near, far []mutate.Mutant
+	for _, m := range mutants {
+		if m.Function != "" && strings.Contains(names, plain.Replace(strings.ToLower(m.Function))) {
+			near = append(near, m)
+		} else {
+			far = append(far, m)
+		}
+	}
+	return append(near, far...)
+}
+
+// mutation plants faults if that is due, and otherwise keeps what was found of this code with these commands.
+func (p *prover) mutation(ctx context.Context, rows []*row, checks []*check, asked bool) (*ledger.Mutation, error) {
+	var last *ledger.Mutation
+	if v := p.it.Snapshot.State.Verification; v != nil {
+		last = v.Data.Mutation
+	}
+	current, _ := p.it.Snapshot.Verification()
+	switch {
+	case !asked && current != nil && current.MergeBase == p.it.Base.MergeBase:
+		return last, nil
+	case !asked && !last.Blind():
+		return nil, nil
+	case slices.ContainsFunc(rows, func(r *row) bool { return !r.Here.Run.OK() }) && last.Blind():
+		return last, nil // a failing row shuts the gate, and must not lower the tier meanwhile
+	case slices.ContainsFunc(rows, func(r *row) bool { return !r.Here.Run.OK() }):
+		return &ledger.Mutation{Untried: len(p.mutants()), Stopped: "a criterion's test fails without any"}, nil
+	}
+	return p.mutate(ctx, rows, checks)
+}
+
+// mutate tries the change's mutants on the rows, and those that they miss on the checks that run tests.
+// A line gets a further one only while none of its own was missed.
+func (p *prover) mutate(ctx context.Context, rows []*row, checks []*check) (*ledger.Mutation, error) {
+	var jobs []testrun.Job
+	for _, r := range rows {
+		jobs = append(jobs, r.Here.Job)
+	}
+	for _, c := range checks {
+		if command := c.Here.Job.Command; c.compares && (c.Here.Run.Format != "" || strings.Contains(c.Here.Job.Name+command, "test")) {
+			jobs = append(jobs, c.Here.Job)
+		}
+	}
+	bound, found := p.it.Snapshot.Policy.Tests.Mutants, &ledger.Mutation{}
+	if len(p.mutants()) == 0 {
+		return found, nil
+	}
+	l, err := p.newLab(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer l.close()
+	deadline, missed := time.Now().Add(bound.Time), map[string]bool{}
+	var catchers []string
+	for _, m := range p.mutants() {
+		place := fmt.Sprintf("%s:%d", m.Path, m.Line)
+		switch {
+		case missed[place]:
+			continue
+		case found.Stopped != "":
+		case len(found.Mutants) == bound.Max:
+			found.Stopped = "tests.mutants.max was reached"
+		case len(found.Mutants) > 0 && time.Now().After(deadline):
+			found.Stopped = "tests.mutants.time ran out"
+		default:
+			p.tester.Progress("fault %d of at most %d: %s", len(found.Mutants)+1, min(bound.Max, len(p.mutants())), place)
+			c, err := l.tryAll(ctx, m, jobs)
+			if err != nil {
+				return nil, err
+			}
+			if c.outcome != "" {
+				found.Mutants, catchers, missed[place] = append(found.Mutants, p.stored(m, c.outcome)), append(catchers, c.by), c.outcome == ledger.Missed
+				continue
+			}
+			found.Stopped = "no test passes in a fresh worktree"
+		}
+		found.Untried++
+	}
+	for i, by := range catchers {
+		if l.flaky[by] {
+			found.Mutants[i].Outcome = ledger.Missed
+		}
+	}
+	return found, nil
+}
+
+// tryAll runs jobs on a fault until one notices it. The outcome is empty if none is usable.
+func (l *lab) tryAll(ctx context.Context, m mutate.Mutant, jobs []testrun.Job) (c catch, err error) {
+	ran := map[string]bool{}
+	for _, job := range jobs {
+		usable, err := l.usable(ctx, job)
+		if usable && !ran[job.Command] {
+			ran[job.Command] = true
+			c, err = l.try(ctx, m, job, 1, func(testrun.Execution) bool { return true })
+		}
+		if err != nil || c.outcome == ledger.Caught || c.outcome == ledger.Unviable {
+			return c, err
+		}
+	}
+	return c, nil
+}

@@ -1,0 +1,25 @@
+package proof
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestNotice(t *testing.T) {
+	for name, c := range map[string]struct{ clean, faulty, want string }{
+		"all pass":                    {"pass: a", "pass: a", "missed []"},
+		"a test fails":                {"pass: a b", "fail: a! b", "caught [a]"},
+		"a script fails":              {"pass", "fail", "caught [fail]"},
+		"it loops":                    {"pass: a", "timed-out", "caught [timed-out]"},
+		"it does not build":           {"pass: a", "build-failed: pkg?", "unviable []"},
+		"a linter stops it":           {"pass: a", "fail", "unviable []"},
+		"a coverage threshold":        {"pass: a", "fail: a", "unviable []"},
+		"an old failure alone":        {"fail: a! b", "fail: a! b", "missed []"},
+		"a new failure beside it":     {"fail: a! b", "fail: a! b!", "caught [b]"},
+		"a build failure beside that": {"fail: a! b", "fail: a! pkg?", "unviable []"},
+	} {
+		if outcome, by := Notice(*ran(c.clean), *ran(c.faulty)); fmt.Sprint(outcome, " ", by) != c.want {
+			t.Errorf("%s: got %s %s", name, outcome, by)
+		}
+	}
+}

@@ -1,0 +1,27 @@
+package testdiff
+
+import (
+	"slices"
+
+	"github.com/specgate/specgate/workflow/internal/mutate"
+	"github.com/specgate/specgate/workflow/internal/repo"
+)
+
+// Mutants are the faults that can be planted in the change's source, in the order in which to try them.
+func (l *Layers) Mutants() (all []mutate.Mutant) {
+	const regular = 0o100
+	for _, f := range l.it.Diff.Files {
+		if f.NewMode>>9 == regular && code(f) && l.has(Product, f) {
+			all = append(all, mutate.Of(f.Path, WithoutTests(f.Path, f.New()), f.Hunks())...)
+		}
+	}
+	return mutate.Spread(all)
+}
+
+// Source is the text of a changed file, in which a mutant can be applied.
+func (l *Layers) Source(file string) string {
+	if i := slices.IndexFunc(l.it.Diff.Files, func(f repo.FileChange) bool { return f.Path == file }); i >= 0 {
+		return string(l.it.Diff.Files[i].New())
+	}
+	return ""
+}
