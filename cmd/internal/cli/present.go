@@ -140,11 +140,12 @@ func (a *app) printRun(run workflow.TestRun) {
 	if run.FailsOnBase {
 		style, notes = term.Yellow, append(notes, "fails on the base too")
 	}
-	if run.Proof == "mutant" {
+	switch {
+	case run.Proof == "mutant":
 		notes = append(notes, "proved: it fails on a fault planted in the new code")
-	} else if run.Proved {
+	case run.Proved:
 		notes = append(notes, "proved: it fails without the change")
-	} else if run.Doubt != "" {
+	case run.Doubt != "":
 		notes = append(notes, "not proved: it "+run.Doubt)
 	}
 	a.out.Printf("%s  %s (%s)", a.out.Paint(style, run.Outcome), run.Name, strings.Join(notes, "; "))

@@ -149,12 +149,15 @@ func (s *Snapshot) commandConcerns() []string {
 }
 
 func (s *Snapshot) proofConcerns(v *ledger.Verified) []string {
-	var anyway, unconfirmed []string
+	var anyway, unconfirmed, unmoved []string
 	proved := false
 	for _, row := range v.Rows {
 		proved = proved || row.Proved()
 		if row.OnBase() == runner.Pass {
 			anyway = append(anyway, row.Name)
+		}
+		if row.Faults > 0 && !row.Proved() {
+			unmoved = append(unmoved, row.Name)
 		}
 		// New code never compiles on the base, so for a feature that is not worth a reviewer's time.
 		routine := row.OnBase() == runner.BuildFailed && s.State.Item.Kind != phase.Bugfix
@@ -166,5 +169,6 @@ func (s *Snapshot) proofConcerns(v *ledger.Verified) []string {
 		anyway = nil // beside a proof, these are regression tests
 	}
 	return slices.Concat(concern("Nothing is proved, and these pass without the change too: ", anyway),
-		concern("Proved by a red that the base could not confirm: ", unconfirmed))
+		concern("Proved by a red that the base could not confirm: ", unconfirmed),
+		concern("Tried on faults planted in the new code, and no assertion failed: ", unmoved))
 }

@@ -25,6 +25,9 @@ func Catches(m *ledger.Mutation) string {
 	if m.Untried > 0 {
 		text += fmt.Sprintf("; %s not tried, since %s", md.Count(m.Untried, "more was", "more were"), m.Stopped)
 	}
+	if m.Flaky {
+		text += "; a flaky test was not counted"
+	}
 	return text + "."
 }
 

@@ -36,6 +36,8 @@ type Mutation struct {
 	// Untried counts the others, and Stopped says why they were not reached.
 	Untried int    `json:"untried,omitempty"`
 	Stopped string `json:"stopped,omitempty"`
+	// Flaky is set if a test both failed and passed on the same code, and so was left out.
+	Flaky bool `json:"flaky,omitempty"`
 }
 
 // With lists the mutants that ended in one way. m may be nil.

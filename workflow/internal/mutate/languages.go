@@ -14,6 +14,8 @@ type language struct {
 	patterns      bool
 	// heredoc is a pattern for the start of a text that runs until the word in its group.
 	heredoc string
+	// prologue comes before any code.
+	prologue string
 	// opening is a pattern for a function's header, with the name in a group. opened are the tokens that end it.
 	opening, opened string
 	// quiet is a pattern for further statements that are left alone.
@@ -32,6 +34,8 @@ type language struct {
 	semicolons, declares bool
 	// characters is set if single quotes hold a character, and words if a line is a command, with no arithmetic.
 	characters, words bool
+	// bare is set if a call needs no brackets and an if may follow its statement, and tails if a last expression with no semicolon is the result.
+	bare, tails bool
 }
 
 const (
@@ -49,7 +53,7 @@ const (
 // typed is for languages in which a type comes before the function's name.
 func typed(extensions, text, swaps, no string) language {
 	return language{
-		extensions: extensions, comment: slashes, text: text + doubleQuoted + `|` + character, opening: typedHeader, opened: "{ =>",
+		extensions: extensions, comment: slashes + `|#if (?:0|false)\b(?s:.*?)#e(?:ndif|lse)`, text: text + doubleQuoted + `|` + character, opening: typedHeader, opened: "{ =>",
 		quiet: `^(?:#|\[\w|@\w|using |typedef |template|extern |namespace )`, semicolons: true, characters: true, swaps: operators + swaps,
 		not: "!(%s)", never: no + " && (%s)", always: "!" + no + " || (%s)", drop: "if (" + no + ") { %s }",
 		results: [][2]string{{`\bbool(?:ean)? \S+ *\(`, "!(%s)"}, {`\b` + numberTypes + ` [\w:]+ *\(`, "(%s) + 1"}, {`\b[sS]tring [\w:]+ *\(`, `(%s) + "x"`}},
@@ -76,14 +80,14 @@ func languages() []language {
 			swaps: operators + "True<>False and<>or any<>all //>* startswith<>endswith lower<>upper lstrip<>rstrip strip>lstrip",
 		},
 		{
-			extensions: ".js .jsx .mjs .cjs .ts .tsx .mts .cts", comment: slashes, text: "`(?:\\\\(?s:.)|[^`\\\\])*`|" + doubleQuoted + `|` + singleQuoted, patterns: true,
+			extensions: ".js .jsx .mjs .cjs .ts .tsx .mts .cts", comment: slashes, text: "`(?:\\\\(?s:.)|\\$\\{[^{}`]*`[^`]*`[^{}`]*\\}|[^`\\\\])*`|" + doubleQuoted + `|` + singleQuoted, patterns: true,
 			opening: `^(?:export |default |async |static |public |private |protected |get |set )*(?:function\*? *(\w*)|(?:const|let) (\w+)\b[^=]*= *(?:async )?(?:function|\(.*=>|\w+ =>|\($)|(\w+)\([^"'()]*\)[^=;]*\{$)`,
 			opened:  "{ =>", quiet: `^(?:(?:export )?(?:type|interface|declare) |export [{*]|@\w|['"]use |module\.exports = \{|.*\brequire\()`,
 			not: "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: ";", nothing: "null", and: "&&",
 			swaps: operators + "??>&& some<>every startsWith<>endsWith toLowerCase<>toUpperCase trimStart<>trimEnd trim>trimEnd push<>unshift ?.>.",
 		},
 		{
-			extensions: ".rs", comment: slashes, text: `r##"(?s:.*?)"##|r#"(?s:.*?)"#|r"[^"]*"|"(?:\\(?s:.)|[^"\\])*"|` + character, characters: true, semicolons: true,
+			extensions: ".rs", comment: `//.*|/\*(?s:/\*.*?\*/|.)*?\*/`, text: `r##"(?s:.*?)"##|r#"(?s:.*?)"#|r"[^"]*"|"(?:\\(?s:.)|[^"\\])*"|` + character, characters: true, semicolons: true, tails: true,
 			opening: `^(?:pub\S* |const |async |unsafe )*fn (\w+)`, opened: "{", quiet: `^(?:#|(?:pub\S* )?(?:use|type|struct|enum) |extern )`, then: "{",
 			not: "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: "if false { %s }",
 			swaps: operators + "any<>all is_some<>is_none is_ok<>is_err starts_with<>ends_with first<>last to_lowercase<>to_uppercase trim>trim_end",
@@ -105,13 +109,13 @@ func languages() []language {
 			results: [][2]string{{`\): Boolean [{=]`, "!(%s)"}, {`\): ` + numberTypes + ` [{=]`, "(%s) + 1"}, {`\): String [{=]`, `(%s) + "x"`}},
 		},
 		{
-			extensions: ".rb", comment: `#.*|(?m:^=begin(?s:.*?)^=end)|(?m:^__END__(?s:.*))`, text: longQuoted + `|%[wirqQ]?(?:\[[^\]]*\]|\{[^}]*\}|\([^)]*\))`, patterns: true, declares: true,
-			heredoc: `<<[~-]?['"]?([A-Z_]+)`, opening: `^def (?:self\.)?([^ (]+)`, opened: "= ;",
+			extensions: ".rb", comment: `#.*|(?m:^=begin(?s:.*?)^=end)|(?m:^__END__(?s:.*))`, text: longQuoted + `|%[wirqQ]?(?:\[[^\]]*\]|\{[^}]*\}|\([^)]*\))`, patterns: true, declares: true, bare: true,
+			heredoc: `<<[~-]?['"]?([A-Za-z_]\w*)`, opening: `^def (?:self\.)?([^ (]+)`, opened: "= ;",
 			quiet: `^(?:class |module |attr_|alias|include |extend |private|protected|autoload)`, drop: "nil", nothing: "nil", and: "&&",
 			swaps: operators + "if<>unless and<>or any?<>all? select<>reject first<>last start_with?<>end_with? downcase<>upcase",
 		},
 		{
-			extensions: ".php", comment: slashes + `|#.*|<\?php|\?>(?s:.*?)(?:<\?php|\z)`, text: longQuoted, heredoc: `<<<['"]?(\w+)`, semicolons: true, declares: true,
+			extensions: ".php", prologue: "<?php", comment: slashes + `|#.*|<\?php|\?>(?s:.*?)(?:<\?php|\z)`, text: longQuoted, heredoc: `<<<['"]?(\w+)`, semicolons: true, declares: true,
 			opening: `^(?:\w+ )*function &?(\w+)`, opened: "{", quiet: `^(?:namespace |declare|include)`,
 			not: "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: ";", nothing: "null", and: "&&",
 			swaps: operators + "strtolower<>strtoupper str_starts_with<>str_ends_with trim>rtrim",

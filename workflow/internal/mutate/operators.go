@@ -27,7 +27,8 @@ func (e editor) versionsOf() []string {
 	e.result()
 	e.dropStatement()
 	e.each(e.boundary)
-	e.each(e.literal)
+	e.each(e.nextNumber)
+	e.each(e.otherText)
 	if conditional {
 		e.wrap(from, to, e.never)
 		e.wrap(from, to, e.always)
@@ -37,9 +38,13 @@ func (e editor) versionsOf() []string {
 
 // wrap replaces some tokens with a format, in which %s stands for them.
 func (e *editor) wrap(from, to int, format string) {
-	start, end := e.tokens[from].from, e.tokens[to-1].to
-	version := e.line.text[:start] + strings.Replace(format, "%s", e.line.text[start:end], 1) + e.line.text[end:]
-	if format != "" && !e.tokens[from].quiet && version != e.line.text && !slices.Contains(e.versions, version) {
+	e.replace(from, to, strings.Replace(format, "%s", e.line.text[e.tokens[from].from:e.tokens[to-1].to], 1))
+}
+
+// replace makes a version with another text for some tokens, unless that is empty.
+func (e *editor) replace(from, to int, with string) {
+	version := e.line.text[:e.tokens[from].from] + with + e.line.text[e.tokens[to-1].to:]
+	if with != "" && !e.tokens[from].quiet && version != e.line.text && !slices.Contains(e.versions, version) {
 		e.versions = append(e.versions, version)
 	}
 }
@@ -48,7 +53,7 @@ func (e *editor) wrap(from, to int, format string) {
 func (e *editor) each(operator func(i int, t token) string) {
 	for i, t := range e.tokens {
 		if i >= e.body || e.at(i-1) == "=" {
-			e.wrap(i, i+1, operator(i, t))
+			e.replace(i, i+1, operator(i, t))
 		}
 	}
 }
@@ -95,14 +100,11 @@ func (e *editor) binary(i int) (between, spaced bool) {
 func (e *editor) swap(i int, t token) string {
 	between, spaced := e.binary(i)
 	switch {
-	case t.text == "!" && !e.words && e.at(i+1) != "" && (i == 0 || !isOperand(e.tokens[i-1])) && !e.has(0, i, "if"):
-		return " "
 	case e.words:
-		if inTest := e.has(0, i, "[ test"); among(t.text, "&& || true false") || inTest && t.text != "-" && (spaced || t.kind == word) || t.kind == symbol && strings.Contains(e.line.text[:t.from], "$((") {
-			return e.swaps[t.text]
-		}
-		return ""
-	case t.kind == word && !among(t.text, "true false True False and or if unless") && e.at(i+1) != "(" && (e.at(i-1) != "." || e.nothing != "nil"):
+		return e.swapInCommand(i, t, spaced)
+	case t.text == "!" && e.at(i+1) != "" && (i == 0 || !isOperand(e.tokens[i-1])) && !e.has(0, i, "if"):
+		return " "
+	case t.kind == word && !e.called(i) && !among(t.text, "true false True False and or if unless"):
 		return "" // a name of the project's own
 	case t.kind == symbol && t.text != "?." && !between, t.text == "*" && !spaced && e.at(i-1) == "]", t.text == "+" && e.has(0, i, "dyn impl where"):
 		return ""
@@ -112,6 +114,17 @@ func (e *editor) swap(i int, t token) string {
 	return e.swaps[t.text]
 }
 
+func (e *editor) called(i int) bool { return e.at(i+1) == "(" || e.bare && e.at(i-1) == "." }
+
+// swapInCommand tells a shell's operators from a program's options.
+func (e *editor) swapInCommand(i int, t token, spaced bool) string {
+	inTest := e.has(0, i, "[ test") && t.text != "-" && (spaced || t.kind == word)
+	if among(t.text, "&& || true false") || inTest || t.kind == symbol && strings.Contains(e.line.text[:t.from], "$((") {
+		return e.swaps[t.text]
+	}
+	return ""
+}
+
 func (e *editor) boundary(i int, t token) string {
 	if between, spaced := e.binary(i); e.words || !between || !spaced && len(t.text) == 1 {
 		return ""
@@ -119,13 +132,20 @@ func (e *editor) boundary(i int, t token) string {
 	return map[string]string{"<": "<=", "<=": "<", ">": ">=", ">=": ">"}[t.text]
 }
 
-func (e *editor) literal(i int, t token) string {
-	if n, err := strconv.ParseUint(t.text, 10, 31); err == nil && strconv.FormatUint(n, 10) == t.text {
-		if among(e.at(i-1), ". ;") || e.characters && e.at(i-1) == "[" && !among(e.at(i+1), ",") || e.words && (among(e.at(i-1), "& >") || e.at(i+1) == ">") {
-			return "" // a field, a size or a file's descriptor
-		}
-		return strconv.FormatUint(n+1, 10)
+func (e *editor) nextNumber(i int, t token) string {
+	n, err := strconv.ParseUint(t.text, 10, 31)
+	switch {
+	case err != nil, strconv.FormatUint(n, 10) != t.text:
+		return ""
+	case e.patterns && !e.bare && i > 0 && e.tokens[i-1].kind == word && isOperand(e.tokens[i-1]):
+		return "" // prose among JSX
+	case among(e.at(i-1), ". ;"), e.characters && e.at(i-1) == "[" && e.at(i+1) != ",", e.words && (among(e.at(i-1), "& >") || e.at(i+1) == ">"):
+		return "" // a field, a size or a file's descriptor
 	}
+	return strconv.FormatUint(n+1, 10)
+}
+
+func (e *editor) otherText(i int, t token) string {
 	quote := t.text[:1]
 	isText := t.kind == text && (quote == `"` || quote == "'" && !e.characters || quote == "`" && e.patterns) && !strings.HasPrefix(t.text, quote+quote+quote)
 	// Words with spaces between them are a message, and a text that stands alone is a comment.
@@ -135,25 +155,32 @@ func (e *editor) literal(i int, t token) string {
 	return quote + "x" + t.text[1:]
 }
 
+// resultStart finds the first token of what the line returns, or gives -1.
+func (e *editor) resultStart() int {
+	switch i := slices.IndexFunc(e.tokens, func(t token) bool { return t.text == "return" }); {
+	case i >= 0:
+		return i + 1
+	case e.body > 0 && (among(e.at(e.body-1), "=> =") && e.at(e.body) != "{" || e.tails && !e.has(e.body, len(e.tokens), ";")):
+		return e.body
+	case e.tails && e.starts && !e.open && !e.ends && e.next != nil && e.next.code() == "}" && e.next.indent() == e.margin:
+		return 0
+	}
+	return -1
+}
+
 // result changes what a function returns.
 func (e *editor) result() {
-	from := slices.IndexFunc(e.tokens, func(t token) bool { return t.text == "return" }) + 1
-	tail := e.then == "{" && e.semicolons && e.header != "" // Rust's last expression
-	switch {
-	case from > 0:
-	case e.body > 0 && (among(e.at(e.body-1), "=> =") && e.at(e.body) != "{" || tail && !e.has(e.body, len(e.tokens), ";")):
-		from = e.body
-	case tail && e.starts && !e.open && !e.ends && e.next != nil && e.next.code() == "}" && e.next.indent() == e.margin && e.at(len(e.tokens)-1) != ",":
-	default:
+	from, end := e.resultStart(), ";"
+	if from < 0 || from >= len(e.tokens) || e.words {
 		return
 	}
-	if from >= len(e.tokens) || e.words {
-		return
+	if e.bare {
+		end = "; if unless"
 	}
-	to := e.until(from, "; "+map[bool]string{true: "if unless"}[e.nothing == "nil"])
+	to := e.until(from, end)
 	whole := to < len(e.tokens) || !e.open && (e.ends || from == 0)
 	switch value := strings.ToLower(e.at(from)); {
-	case to == from, to == from+1 && among(value, "true false nil none null undefined"):
+	case to == from, to == from+1 && among(value, "true false nil none null undefined"), value == "ok" && e.at(from+2) == "None":
 	case e.nothing != "" && whole:
 		e.wrap(from, to, e.nothing)
 	case e.nothing != "":
@@ -174,7 +201,7 @@ func (e *editor) dropStatement() {
 	assigns := e.until(0, "= += -= *= /= |= ++ -- := :")
 	switch {
 	case e.at(assigns) == ":=", e.at(assigns) == ":", e.at(assigns) == "=" && e.declares && !e.has(0, assigns, ". [ ->") && first[0] != '@':
-	case e.nothing == "nil" && !e.has(0, len(e.tokens), "do"), e.words && !e.has(0, len(e.tokens), "; do then )"), among(first, "throw raise await continue"):
+	case e.bare && !e.has(0, len(e.tokens), "do"), e.words && !e.has(0, len(e.tokens), "; do then )"), among(first, "throw raise await continue"):
 		e.wrap(0, len(e.tokens), e.drop)
 	case len(e.tokens) > 1 && among(e.at(1), "( . [ -> :: ! = += -= *= /= |= ++ --") && (e.function != "" || !e.characters) && !among(first, "var const super type"):
 		e.wrap(0, len(e.tokens), e.drop)

@@ -62,9 +62,9 @@ func pattern(expression string) func() *regexp.Regexp {
 
 var (
 	// unobserved is a statement that no test should have to notice.
-	unobserved = pattern(`^(?:(?:import|from|package|use|require\w*|assert|debug_assert\w*|static_assert)\b|` +
-		`(?:[\w$@]+(?:\(\))?(?:\.|->|::))*[_$@]?(?i:log|logger|logging|slog|console|tracing|warnings|metrics)(?:\(\))?(?:\.|->|::)\w|` +
-		`(?:(?:debug|trace|info|warn|error|eprintln|dbg)!|(?i:log)\w*|debug|warn|error_log|perror|(?:time\.)?[sS]leep)[ (]|` +
+	unobserved = pattern(`^(?:(?:import|from|package|use|require|require_relative|require_once|assert|debug_assert\w*|static_assert)(?:[(!]| [^=+:-])|` +
+		`(?:[\w$@]+(?:\(\))?(?:\.|->|::))*[_$@]?(?i:[kgs]?log|logger|logging|logrus|zap|console|tracing|warnings)(?:\(\))?(?:\.|->|::)\w|` +
+		`(?:(?:debug|trace|info|warn|error|eprintln|dbg)!|(?i:log_?(?:f|debug|info|warn|warning|error)?)|syslog|debug|warn|error_log|perror|(?:time\.)?[sS]leep)(?:\(| [^=+:-])|` +
 		`.*\b(?:f?print\w*|Fprint\w*)\(.*[sS]tderr|System\.err|std::cerr|Console\.Error)`)
 	// wording is a call whose arguments are a message or a hint.
 	wording = pattern(`(?:Error|Errorf|Exception|Warning|errors\.New|Wrapf?|\b(?:panic|expect|bail|anyhow|unreachable|context|make|with_capacity|reserve|Grow))(?:\.new|!)?$`)
@@ -72,30 +72,60 @@ var (
 	slashed = pattern(`^/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n])+/`)
 )
 
+// lexer reads one token after another.
+type lexer struct {
+	language
+	next, heredocs *regexp.Regexp
+	// until is the word that ends the text which starts in the next line.
+	until string
+	begun bool
+}
+
+func newLexer(lang language) *lexer {
+	const symbols = `\s|===|!==|<=>|\.\.\.?|<<=?|>>=?|\?\?|\?\.|->|=>|::|&&=?|\|\|=?|\+\+|--|\*\*|//|[-+*/%<>=!:&|^]=|(?s:.)`
+	return &lexer{
+		language: lang, heredocs: regexp.MustCompile(`^(?:` + cmp.Or(lang.heredoc, `[^\s\S]`) + `)`),
+		next: regexp.MustCompile(`^(?:(` + lang.comment + `)|(` + lang.text + `)|(\d[\w.]*\w|\d)|(` + wordsOf(lang) + `)|(` + symbols + `))`),
+	}
+}
+
+// read takes the token at the start of a text.
+func (x *lexer) read(src string, previous token) token {
+	switch c := src[0]; {
+	case x.prologue != "" && !strings.HasPrefix(src, x.prologue) && !x.begun:
+		before, _, _ := strings.Cut(src, x.prologue)
+		return token{kind: comment, text: before}
+	case x.prologue != "" && !x.begun:
+		x.begun = true
+	case c == '\n' && x.until != "":
+		body := regexp.MustCompile(`^(?s:.*?)(?:\n[ \t]*` + x.until + `\b|\z)`).FindString(src)
+		x.until = ""
+		return token{kind: comment, text: body}
+	case c == '\n', (c == ' ' || c == '\t') && !strings.HasPrefix(src[1:], "#"):
+		return token{kind: symbol, text: src[:1]}
+	case c == '<' && x.heredocs.MatchString(src):
+		m := x.heredocs.FindStringSubmatch(src)
+		x.until = m[1]
+		return token{kind: text, text: m[0]}
+	}
+	m, k := x.next.FindStringSubmatch(src), comment
+	for k < symbol && m[k+1] == "" {
+		k++
+	}
+	if m[0] == "/" && x.patterns && !isOperand(previous) && slashed().MatchString(src) {
+		return token{kind: text, text: slashed().FindString(src)}
+	}
+	return token{kind: k, text: m[0]}
+}
+
 // scan divides a file into lines of tokens.
 func scan(lang language, src string) (lines []*line) {
-	next := regexp.MustCompile(`^(?:(` + lang.comment + `)|(` + lang.text + `)|(\d[\w.]*\w|\d)|(` + wordsOf(lang) + `)|(` +
-		`\s|===|!==|<=>|\.\.\.?|<<=?|>>=?|\?\?|\?\.|->|=>|::|&&=?|\|\|=?|\+\+|--|\*\*|//|[-+*/%<>=!:&|^]=|(?s:.)))`)
-	heredoc := regexp.MustCompile(`^(?:` + cmp.Or(lang.heredoc, `[^\s\S]`) + `)`)
-	quietLine := regexp.MustCompile(lang.quiet)
+	x, quietLine := newLexer(lang), regexp.MustCompile(lang.quiet)
 	var brackets []token
 	var previous token
-	var until string
 	l, start, hushed := &line{number: 1}, 0, false
 	for at := 0; at < len(src); {
-		t := read(next, src[at:])
-		if src[at] == '<' {
-			if m := heredoc.FindStringSubmatch(src[at:]); m != nil {
-				t, until = token{kind: text, text: m[0]}, m[1]
-			}
-		} else if t.text == "/" && lang.patterns && !isOperand(previous) {
-			if found := slashed().FindString(src[at:]); found != "" {
-				t = token{kind: text, text: found}
-			}
-		} else if t.text == "\n" && until != "" {
-			body := regexp.MustCompile(`^(?s:.*?)(?:\n[ \t]*` + until + `\b|\z)`).FindString(src[at:])
-			t, until, l.open = token{kind: comment, text: body}, "", true
-		}
+		t := x.read(src[at:], previous)
 		first, _, broken := strings.Cut(t.text, "\n")
 		if t.kind != comment && strings.TrimSpace(t.text) != "" {
 			if len(l.tokens) == 0 {
@@ -108,7 +138,7 @@ func scan(lang language, src string) (lines []*line) {
 			l.tokens, l.open, previous = append(l.tokens, t), l.open || broken, t
 		}
 		if at += len(t.text); broken {
-			l.open = l.open || len(l.tokens) > 0 && len(brackets) > l.tokens[0].depth
+			l.open = l.open || t.text != "\n" && t.text[0] == '\n' || len(l.tokens) > 0 && len(brackets) > l.tokens[0].depth
 			l, start = &line{number: l.number + strings.Count(t.text, "\n")}, strings.LastIndexByte(src[:at], '\n')+1
 			hushed = t.text != "\n" && t.kind == text // the rest of the line on which a long text ends
 		}
@@ -121,23 +151,10 @@ func wordsOf(lang language) string {
 	if lang.words {
 		return `\$\{[^}\n]*\}|\$[\w#?@*]|-*[\pL_/][\w./-]*`
 	}
-	if lang.nothing == "nil" {
+	if lang.bare {
 		return `[\pL_$@][\pL\w$@]*\??`
 	}
 	return `[\pL_$][\pL\w$]*`
-}
-
-// read takes the token at the start of a text.
-func read(next *regexp.Regexp, src string) token {
-	if c := src[0]; c == '\n' || (c == ' ' || c == '\t') && !strings.HasPrefix(src[1:], "#") {
-		return token{kind: symbol, text: src[:1]}
-	}
-	m := next.FindStringSubmatch(src)
-	k := comment
-	for k < symbol && m[k+1] == "" {
-		k++
-	}
-	return token{kind: k, text: m[0]}
 }
 
 func top(brackets []token) token {

@@ -49,10 +49,6 @@ func Contrast(s Sides) ledger.Comparison {
 		return c
 	}
 	s.sort(passed, &c)
-	// Beside its named tests, a check may have run a script that has no name.
-	if w := s.Written; w != nil && s.Base.Run.OK() && w.Run.Outcome == runner.Fail && w.Run.Failed == 0 && len(gate.Listed(c)) == 0 {
-		c.Broken = []string{"the check " + c.Check}
-	}
 	return c
 }
 
@@ -103,6 +99,14 @@ func (s Sides) sort(passed []string, c *ledger.Comparison) {
 			c.Hidden = append(c.Hidden, name)
 		}
 	}
+	if s.dropsScript() && len(gate.Listed(*c)) == 0 {
+		c.Broken = []string{"the check " + c.Check}
+	}
+}
+
+// dropsScript reports whether the check, as the base has it, now fails in something that is no named test.
+func (s Sides) dropsScript() bool {
+	return s.Base.Run.OK() && s.Written != nil && s.Written.Run.Outcome == runner.Fail && s.Written.Run.Failed == 0
 }
 
 // namesakes counts tests by their leaves, so that each can stand in for one other.

@@ -3,6 +3,7 @@ package proof
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -41,7 +42,7 @@ func (p *prover) seek(ctx context.Context, rows []*Runs) error {
 	if err != nil {
 		return err
 	}
-	defer l.close()
+	defer func() { l.close() }()
 	deadline, done := time.Now().Add(bound.Time), map[string]*Runs{}
 	for i, r := range rows {
 		if first := done[r.Here.Job.Command]; first != nil {
@@ -69,7 +70,7 @@ func (l *lab) seekFor(ctx context.Context, r *Runs, most int, deadline time.Time
 		}
 		r.Tried++
 		l.prover.tester.Progress("%s with a fault in %s:%d", job.Name, m.Path, m.Line)
-		c, err := l.try(ctx, m, job, 2, l.asserted)
+		c, err := l.try(ctx, trial{fault: m, job: job, proves: true})
 		if err != nil {
 			return err
 		}
@@ -137,7 +138,7 @@ func (p *prover) mutate(ctx context.Context, rows []*row, checks []*check) (*led
 	if err != nil {
 		return nil, err
 	}
-	defer l.close()
+	defer func() { l.close() }()
 	deadline, missed := time.Now().Add(bound.Time), map[string]bool{}
 	var catchers []string
 	for _, m := range p.mutants() {
@@ -169,6 +170,7 @@ func (p *prover) mutate(ctx context.Context, rows []*row, checks []*check) (*led
 			found.Mutants[i].Outcome = ledger.Missed
 		}
 	}
+	found.Flaky = slices.Contains(slices.Collect(maps.Values(l.flaky)), true)
 	return found, nil
 }
 
@@ -179,7 +181,7 @@ func (l *lab) tryAll(ctx context.Context, m mutate.Mutant, jobs []testrun.Job) (
 		usable, err := l.usable(ctx, job)
 		if usable && !ran[job.Command] {
 			ran[job.Command] = true
-			c, err = l.try(ctx, m, job, 1, func(testrun.Execution) bool { return true })
+			c, err = l.try(ctx, trial{fault: m, job: job})
 		}
 		if err != nil || c.outcome == ledger.Caught || c.outcome == ledger.Unviable {
 			return c, err

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/specgate/specgate/workflow/internal/ledger"
@@ -30,33 +31,42 @@ type lab struct {
 	clean map[string]testrun.Execution
 	// steady and flaky hold what is known of the tests that have failed, by command and name.
 	steady, flaky map[string]bool
+	// apart holds the commands that get a fresh worktree for each run.
+	apart map[string]bool
 	// setsUp says, of each file that was tried, whether only tests.setup builds it.
 	setsUp map[string]bool
 }
 
 func (p *prover) newLab(ctx context.Context) (*lab, error) {
-	w, err := p.it.Repo.NewWorktree(ctx, p.it.Base.MergeBase)
+	l := &lab{
+		prover: p, close: func() {}, apart: map[string]bool{},
+		clean: map[string]testrun.Execution{}, steady: map[string]bool{}, flaky: map[string]bool{}, setsUp: map[string]bool{},
+	}
+	return l, l.renew(ctx)
+}
+
+// renew moves the lab to a fresh worktree. After an error, it has none.
+func (l *lab) renew(ctx context.Context) error {
+	l.close()
+	l.close, l.planted = func() {}, mutate.Mutant{}
+	w, err := l.it.Repo.NewWorktree(ctx, l.it.Base.MergeBase)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	root, err := os.OpenRoot(w.Dir)
 	if err != nil {
 		w.Remove()
-		return nil, err
+		return err
 	}
-	l := &lab{
-		prover: p, root: root, tester: p.tester.In(w.Dir), close: func() { root.Close(); w.Remove() },
-		clean: map[string]testrun.Execution{}, steady: map[string]bool{}, flaky: map[string]bool{}, setsUp: map[string]bool{},
-	}
-	if err = p.layers.Lay(testdiff.Whole, w.Dir); err == nil {
+	l.root, l.tester, l.close = root, l.prover.tester.In(w.Dir), sync.OnceFunc(func() { root.Close(); w.Remove() })
+	if err = l.layers.Lay(testdiff.Whole, w.Dir); err == nil {
 		err = l.tester.SetUp(ctx)
 	}
 	if err != nil {
 		l.close()
-		return nil, err
 	}
 	l.tester.Output, l.tester.Progress = nil, func(string, ...any) {}
-	return l, nil
+	return err
 }
 
 // run runs a job with one fault in place, or with the zero Mutant, none.
@@ -119,43 +129,71 @@ type catch struct {
 	run     testrun.Execution
 }
 
-// try runs a usable job on a fault. A failure counts once it has come again, from a test that has
-// passed each of so many further runs without the fault.
-func (l *lab) try(ctx context.Context, m mutate.Mutant, job testrun.Job, controls int, wanted func(testrun.Execution) bool) (catch, error) {
-	if err := l.findBuild(ctx, m.Path, job); err != nil {
+// trial is a job to run on a fault.
+type trial struct {
+	fault mutate.Mutant
+	job   testrun.Job
+	// proves asks for a failed assertion, and for a second control: a run without the fault.
+	proves bool
+}
+
+// try runs a usable job on a fault. A failure counts if its test passes again without the fault, and the
+// first failure of a test also has to come twice.
+func (l *lab) try(ctx context.Context, t trial) (catch, error) {
+	if err := l.findBuild(ctx, t.fault.Path, t.job); err != nil {
 		return catch{}, err
 	}
-	clean := l.clean[job.Command]
-	x, err := l.run(ctx, m, job)
-	outcome, by := Notice(clean, x)
-	if err != nil || outcome != ledger.Caught || !wanted(x) {
+	outcome, by, x, err := l.notice(ctx, t, t.fault)
+	if err != nil || outcome != ledger.Caught || t.proves && !l.asserted(x) {
 		return catch{outcome: outcome, run: x}, err
 	}
-	for i := range by {
-		by[i] = job.Command + "\x00" + by[i]
+	repeats := []mutate.Mutant{t.fault, {}}
+	if t.proves {
+		repeats = append(repeats, repeats...)
+	} else if slices.ContainsFunc(by, func(test string) bool { return l.steady[test] }) {
+		repeats = repeats[1:]
 	}
-	repeats := []mutate.Mutant{m}
-	if x.Run.Outcome == runner.Fail && (controls > 1 || !slices.ContainsFunc(by, func(test string) bool { return l.steady[test] })) {
-		repeats = slices.Repeat([]mutate.Mutant{m, {}}, controls)
-	}
+	flaky := func(test string) bool { return l.flaky[test] }
 	for _, fault := range repeats {
-		if by = slices.DeleteFunc(by, func(test string) bool { return l.flaky[test] }); len(by) == 0 {
+		if by = slices.DeleteFunc(by, flaky); len(by) == 0 {
 			break
 		}
-		again, err := l.run(ctx, fault, job)
+		_, failed, _, err := l.notice(ctx, t, fault)
 		if err != nil {
 			return catch{}, err
 		}
-		_, failed := Notice(clean, again)
 		for _, test := range by {
-			l.flaky[test] = slices.Contains(failed, strings.TrimPrefix(test, job.Command+"\x00")) != (fault == m)
+			agrees := slices.Contains(failed, test) == (fault == t.fault)
+			// This fault or an earlier one may have left a file behind, such as a lock.
+			if !agrees && !l.apart[t.job.Command] {
+				l.apart[t.job.Command] = true
+				return l.try(ctx, t)
+			}
+			l.flaky[test] = !agrees
 		}
 	}
-	if by = slices.DeleteFunc(by, func(test string) bool { return l.flaky[test] }); len(by) == 0 {
+	if by = slices.DeleteFunc(by, flaky); len(by) == 0 {
 		return catch{outcome: ledger.Missed, run: x}, nil
 	}
 	l.steady[by[0]] = true
 	return catch{ledger.Caught, by[0], x}, nil
+}
+
+// notice takes one run of a trial, and gives the tests that failed, less the flaky ones, by their command and name.
+func (l *lab) notice(ctx context.Context, t trial, fault mutate.Mutant) (outcome ledger.Catch, by []string, x testrun.Execution, err error) {
+	if l.apart[t.job.Command] {
+		err = l.renew(ctx)
+	}
+	if err == nil {
+		x, err = l.run(ctx, fault, t.job)
+	}
+	outcome, failed := Notice(l.clean[t.job.Command], x)
+	for _, test := range failed {
+		if test = t.job.Command + "\x00" + test; !l.flaky[test] {
+			by = append(by, test)
+		}
+	}
+	return outcome, by, x, err
 }
 
 // Notice says what a run with a fault shows beside the run without. It names the tests that caught
@@ -176,6 +214,10 @@ func Notice(clean, faulty testrun.Execution) (ledger.Catch, []string) {
 
 // asserted reports whether a run failed by a test's own assertion.
 func (l *lab) asserted(x testrun.Execution) bool {
+	// A script that compares nothing fails only where the code does.
+	if (x.Run.Format == "" || x.Run.Format == "TAP") && !l.layers.Compares() {
+		return false
+	}
 	isTest := testdiff.Files(l.it)
 	result := runner.Result{Outcome: x.Run.Outcome, ExitCode: x.Run.ExitCode, Format: x.Run.Format, Output: x.Output}
 	return runner.Asserted(result, func(named string, line int) (string, bool) {

@@ -141,7 +141,9 @@ func Repeat(ctx context.Context, it *item.Item, t *testrun.Tester, v *ledger.Ver
 		return nil, false, err
 	}
 	for _, r := range rows {
-		r.Base.Run.Link = "here" // no evidence is written
+		if r.Base.Run.Link = "here"; r.Fault != nil { // no evidence is written
+			r.Fault.Run.Run.Link = "here"
+		}
 		verdict := Weigh(*r)
 		// A red cannot be taken again, so only a pass on the base speaks against it.
 		byRed := proved[r.Here.Job.Name].Ground() == ledger.ByRed && !r.Base.Run.OK()

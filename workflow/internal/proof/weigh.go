@@ -3,7 +3,6 @@
 package proof
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -74,15 +73,22 @@ func Weigh(r Runs) (v Verdict) {
 	default:
 		v.Doubt = "fails on the base, but not by the verdict of a test that passes here"
 	}
+	v = r.otherwise(v, stubbed)
+	v.Refuted = v.Without == "" && r.Control != nil
+	return v
+}
+
+// otherwise looks for a proof where the base has given none.
+func (r Runs) otherwise(v Verdict, stubbed bool) Verdict {
+	switch {
 	// On code that does not build, no red is sure; on code that does, only a sure one counts.
-	if r.Red != nil && r.RedSure != stubbed && turned(recalled(*r.Red), r.Here) {
+	case r.Red != nil && r.RedSure != stubbed && turned(recalled(*r.Red), r.Here):
 		v.Without = r.Red.Link
-	} else if r.unjudged() && r.Fault != nil && r.Control != nil && turned(r.Fault.Run, r.Here) {
-		v.Without, v.Mutant = cmp.Or(r.Fault.Run.Run.Link, "here"), &r.Fault.Mutant
-	} else if r.Tried > 0 {
+	case r.unjudged() && r.Fault != nil && r.Control != nil && turned(r.Fault.Run, r.Here):
+		v.Without, v.Mutant = r.Fault.Run.Run.Link, &r.Fault.Mutant
+	case r.Tried > 0:
 		v.Doubt += ", and no assertion of its own failed on the " + md.Count(r.Tried, "fault", "faults") + " planted in the change"
 	}
-	v.Refuted = v.Without == "" && r.Control != nil
 	return v
 }
 

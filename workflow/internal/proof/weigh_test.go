@@ -2,6 +2,25 @@ package proof
 
 import "testing"
 
+func TestAFaultProvesOnlyWhatTheBaseCannotJudge(t *testing.T) {
+	for _, c := range []struct {
+		base, control, fault string
+		proves               bool
+	}{
+		{"build-failed: a?", "pass: a", "fail: a!", true},
+		{"not-found", "pass: a", "fail: a!", true},
+		{"build-failed: a?", "pass: a", "fail: b!", false},
+		{"build-failed: a?", "fail: a!", "fail: a!", false},
+		{"pass: a", "pass: a", "fail: a!", false},
+		{"timed-out", "pass: a", "fail: a!", false},
+	} {
+		v := Weigh(Runs{Here: *ran("pass: a"), Base: ran(c.base), Control: ran(c.control), Fault: &Fault{Run: *ran(c.fault)}})
+		if (v.Without != "") != c.proves || (v.Mutant != nil) != c.proves {
+			t.Errorf("%+v: got %+v", c, v)
+		}
+	}
+}
+
 func TestWeigh(t *testing.T) {
 	const sure, stub = true, false
 	for name, c := range map[string]struct {

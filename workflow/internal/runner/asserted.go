@@ -16,13 +16,14 @@ type Source func(file string, line int) (text string, product bool)
 var (
 	// assertionText is how an assertion's message starts. A quoted line of source starts otherwise.
 	assertionText = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^(?:\d+: )?[ \t#]*(?:E +assert |E +Failed: |(?:E +|name: '|(?:\w+\.)+)?(?:AssertionError|AssertionFailedError|ComparisonFailure)|` +
+		return regexp.MustCompile(`(?m)^(?:\d+: )?[ \t#]*(?:E +assert |E +Failed: |(?:E +|name: '|(?:Exception in thread "\w+" )?(?:\w+\.)+)?(?:AssertionError|AssertionFailedError|ComparisonFailure)|` +
 			`(?:[eE]rror: )?expect\((?:received|jest|locator|\.\.\.)|Error: Snapshot .*mismatched|code: 'ERR_ASSERTION'|operator: (?:ok|notOk|throws|\w*[eE]qual)|Difference \(|` +
-			`[eE]xpected:? |(?:\d+\) )?Failure:|Failed asserting |Failed test|Assert\.\w+\(?\)? [fF]ail|assertion (?:failed|` + "`" + `)|note: test did not panic|` +
+			`Failure/Error:(?:.*|\n(?:.+\n)+)\n\s*(?:[eE]xpected|\(.*\)\.\w+\()|But was: |(?:\d+\) )?Failure:(?:$| test)|Failed asserting |Failed test (?:'|at)|` +
+			`Assert\.\w+\(?\)? [fF]ail|assertion (?:failed|` + "`" + `)|note: test did not panic|` +
 			`.*<<< FAILURE!$|.*Assertion .* failed)`)
 	})
 	crashText = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\s*(?:panic: |fatal error: |Traceback \(|Exception in |Unhandled exception|(?:PHP )?Fatal error|[\w.]*(?:Error|Exception)\b[^\n]*\n\s+at )|` +
+		return regexp.MustCompile(`(?m)^\s*(?:panic: |fatal error: |Traceback \(|Exception in |Unhandled exception|(?:PHP )?Fatal error|at \S.*:\d+)|` +
 			`Segmentation fault|SegFault|Aborted|aborted|Sanitizer|Floating point exception|\*\*\*Exception|\] Error 13[2-9]|panicked at |:\d+:in [` + "`" + `']|` +
 			`: (?:line )?\d+: |unbound variable|syntax error`)
 	})
@@ -61,7 +62,7 @@ func Asserted(r Result, source Source) bool {
 	}
 	// These have no words for an assertion, so there it is any failure that shows no crash.
 	if formats := strings.Split(r.Format, ", "); slices.Contains(formats, goFormat) {
-		return !containsAny(r.Output, "panic: ", "fatal error: ")
+		return strings.Contains(r.Output, "--- FAIL: ") && !containsAny(r.Output, "panic: ", "fatal error: ")
 	} else if r.Format == "" || slices.Contains(formats, ctestFormat) || strings.Contains(r.Output, "in test file ") {
 		return asserted || !crashText().MatchString(r.Output) && !crashed(proc.Exit{Code: r.ExitCode})
 	}

@@ -2,6 +2,7 @@ package testdiff
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/specgate/specgate/workflow/internal/mutate"
 	"github.com/specgate/specgate/workflow/internal/repo"
@@ -24,4 +25,11 @@ func (l *Layers) Source(file string) string {
 		return string(l.it.Diff.Files[i].New())
 	}
 	return ""
+}
+
+// Compares reports whether the commands or the changed tests have any word with which a script checks a result.
+func (l *Layers) Compares() bool {
+	said := strings.ToLower(l.said)
+	return slices.ContainsFunc([]string{"[ ", "if ", "if(", "case ", "==", "!=", " = ", " -eq ", "grep", "diff", "cmp", "assert", "expect", "equal", "check", "ok(", "is("},
+		func(word string) bool { return strings.Contains(said, word) })
 }
