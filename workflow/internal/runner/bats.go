@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/md"
 )
 
 // batsFormatter keeps a copy of the stream that bats gives a formatter, since only that names the files.
@@ -68,7 +70,7 @@ func (r *batsReader) read(line, text string) {
 		if test.Verdict == Failed && hasPrefix(test.Name, "setup_file failed", "setup_suite", "teardown_file failed", "teardown_suite", "bats-gather") {
 			test.Verdict = Unable
 		}
-		test.Name = joined(" ", r.file, strings.Clone(test.Name))
+		test.Name = md.Join(" ", r.file, strings.Clone(test.Name))
 		r.points = append(r.points, batsPoint{Test: test})
 		r.open = test.Verdict == Failed || test.Verdict == Unable
 	case r.open && hasPrefix(line, "# "):

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/specgate/specgate/workflow/internal/md"
 )
 
 // maxIdleFolders bounds the search for reports when nothing suggests that a build tool ran.
@@ -66,7 +68,7 @@ func (b built) read(dir, prefix string) (total tally) {
 		}
 	}
 	for i, test := range total.tests {
-		total.tests[i].Name = joined(" ", prefix, test.Name)
+		total.tests[i].Name = md.Join(" ", prefix, test.Name)
 	}
 	return total
 }

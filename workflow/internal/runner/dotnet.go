@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/specgate/specgate/workflow/internal/md"
 )
 
 // dotnetReader reads the TRX files of dotnet test, and what it prints when there are none.
@@ -32,7 +34,7 @@ func probeDotnet(s *scene) (func() tally, error) {
 			r.asked = r.asked || path.Base(literal(call.Args[0])) == "dotnet" && literal(call.Args[1]) == "test"
 		}
 	}
-	s.setenv("VSTestLogger", joined(";", s.getenv("VSTestLogger"), "trx%3BLogFilePrefix="+filepath.Join(r.dir, "run")))
+	s.setenv("VSTestLogger", md.Join(";", s.getenv("VSTestLogger"), "trx%3BLogFilePrefix="+filepath.Join(r.dir, "run")))
 	s.readers = append(s.readers, r)
 	return nil, err
 }
@@ -124,7 +126,7 @@ func readTRX(name string) (t tally, err error) {
 		}
 		for _, row := range rows {
 			own := strings.TrimPrefix(row.Name, class+".")
-			t.record(joined(" ", assembly, class, own), row.verdict(class, own))
+			t.record(md.Join(" ", assembly, class, own), row.verdict(class, own))
 		}
 	}
 	return t, nil

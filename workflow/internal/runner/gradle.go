@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/specgate/specgate/workflow/internal/md"
 )
 
 //go:embed plugins/specgate.gradle
@@ -42,10 +44,10 @@ func probeGradle(s *scene) (func() tally, error) {
 	for _, name := range calls {
 		s.preamble += fmt.Sprintf(`%s() { command %[1]s %s "$@"; }; `, name, option)
 	}
-	s.setenv("GRADLE_OPTS", joined(" ", s.getenv("GRADLE_OPTS"), "-Dorg.gradle.caching=false"))
+	s.setenv("GRADLE_OPTS", md.Join(" ", s.getenv("GRADLE_OPTS"), "-Dorg.gradle.caching=false"))
 	if gradle, missing := exec.LookPath("gradle"); missing == nil && !slices.Contains(calls, "gradle") {
 		shim, failed := s.write("gradle/bin/gradle", fmt.Appendf(nil, "#!/bin/sh\nexec %s %s \"$@\"\n", shellWord(gradle), option))
-		s.setenv("PATH", joined(string(os.PathListSeparator), filepath.Dir(shim), s.getenv("PATH")))
+		s.setenv("PATH", md.Join(string(os.PathListSeparator), filepath.Dir(shim), s.getenv("PATH")))
 		err = cmp.Or(err, failed)
 	}
 	return nil, err
@@ -116,7 +118,7 @@ func (r *gradleReader) finish() tally {
 		for _, build := range r.built.find("build", true) {
 			tasks, _ := os.ReadDir(filepath.Join(build, "test-results")) // a module may have no tests
 			for _, task := range tasks {
-				name := ":" + joined(":", strings.ReplaceAll(r.built.module(build), "/", ":"), task.Name())
+				name := ":" + md.Join(":", strings.ReplaceAll(r.built.module(build), "/", ":"), task.Name())
 				reported.add(r.built.read(filepath.Join(build, "test-results", task.Name()), name))
 			}
 		}

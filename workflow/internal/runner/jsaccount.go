@@ -51,11 +51,7 @@ func relativeTo(root, file string) string {
 
 // readJSAccounts reads what the plug-ins, Bun and Deno have left in dir.
 func readJSAccounts(dir, root string) (all tally) {
-	// Runners give paths with their links resolved.
-	root, _ = filepath.Abs(root)
-	if resolved, err := filepath.EvalSymlinks(root); err == nil {
-		root = resolved
-	}
+	root = resolved(root)       // as runners give their paths
 	files, _ := os.ReadDir(dir) // a test may have cleared the temporary folder, and the output then decides
 	unexplained := false
 	for _, file := range files {

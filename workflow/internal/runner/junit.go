@@ -8,6 +8,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/md"
 )
 
 // readJUnit names the test cases, and does not trust the totals in the attributes. It ignores other XML.
@@ -69,7 +71,7 @@ func (c testCase) fullName(suite string) string {
 	if name == group || strings.HasPrefix(name, group+".") {
 		return name
 	}
-	return joined(" ", group, name)
+	return md.Join(" ", group, name)
 }
 
 // withoutHashes drops the "@1b6d3586" that Java prints for a parameter with no toString.

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/specgate/specgate/workflow/internal/md"
 )
 
 // mavenReader reads the reports of Surefire and Failsafe, and what Maven prints when there are none.
@@ -26,7 +28,7 @@ func probeMaven(s *scene) (func() tally, error) {
 		}
 	}
 	if exists(filepath.Join(s.root, ".mvn", "extensions.xml")) {
-		s.setenv("MAVEN_OPTS", joined(" ", s.getenv("MAVEN_OPTS"), "-Dmaven.build.cache.enabled=false"))
+		s.setenv("MAVEN_OPTS", md.Join(" ", s.getenv("MAVEN_OPTS"), "-Dmaven.build.cache.enabled=false"))
 	}
 	s.readers = append(s.readers, r)
 	return nil, err

@@ -39,11 +39,6 @@ func (t *tally) addTotal(total, failed, skipped int) {
 	t.passed, t.failed, t.skipped = t.passed+max(total-failed-skipped, 0), t.failed+failed, t.skipped+skipped
 }
 
-// joined leaves out the parts that are empty.
-func joined(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
-}
-
 // resolved is dir as a child process sees it.
 func resolved(dir string) string {
 	dir, _ = filepath.Abs(dir) // with no working folder, the command does not start either

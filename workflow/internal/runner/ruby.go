@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/md"
 )
 
 //go:embed plugins/specgate.rb
@@ -14,10 +16,10 @@ var rubyPlugin []byte
 func probeRuby(s *scene) (func() tally, error) {
 	file, err := s.write("ruby/specgate_probe.rb", rubyPlugin)
 	if strings.ContainsAny(file, " \t") { // RUBYOPT has no quoting
-		s.setenv("RUBYLIB", joined(string(os.PathListSeparator), s.getenv("RUBYLIB"), filepath.Dir(file)))
+		s.setenv("RUBYLIB", md.Join(string(os.PathListSeparator), s.getenv("RUBYLIB"), filepath.Dir(file)))
 		file = filepath.Base(file)
 	}
-	s.setenv("RUBYOPT", joined(" ", s.getenv("RUBYOPT"), "-r"+file))
+	s.setenv("RUBYOPT", md.Join(" ", s.getenv("RUBYOPT"), "-r"+file))
 	s.setenv("SPECGATE_RUBY_ROOT", filepath.ToSlash(resolved(s.root)))
 	return nil, err
 }
