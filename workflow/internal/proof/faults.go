@@ -105,14 +105,15 @@ func (p *prover) mutation(ctx context.Context, rows []*row, checks []*check, ask
 		last = v.Data.Mutation
 	}
 	current, _ := p.it.Snapshot.Verification()
+	failing := slices.ContainsFunc(rows, func(r *row) bool { return !r.Here.Run.OK() })
 	switch {
 	case !asked && current != nil && current.MergeBase == p.it.Base.MergeBase:
 		return last, nil
 	case !asked && !last.Blind():
 		return nil, nil
-	case slices.ContainsFunc(rows, func(r *row) bool { return !r.Here.Run.OK() }) && last.Blind():
+	case failing && last.Blind():
 		return last, nil // a failing row shuts the gate, and must not lower the tier meanwhile
-	case slices.ContainsFunc(rows, func(r *row) bool { return !r.Here.Run.OK() }):
+	case failing:
 		return &ledger.Mutation{Untried: len(p.mutants()), Stopped: "a criterion's test fails without any"}, nil
 	}
 	return p.mutate(ctx, rows, checks)

@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/specgate/specgate/workflow/internal/ledger"
@@ -49,7 +48,7 @@ func (p *prover) newLab(ctx context.Context) (*lab, error) {
 func (l *lab) renew(ctx context.Context) error {
 	l.close()
 	l.close, l.planted = func() {}, mutate.Mutant{}
-	w, err := l.it.Repo.NewWorktree(ctx, l.it.Base.MergeBase)
+	w, t, err := l.worktree(ctx, testdiff.Whole)
 	if err != nil {
 		return err
 	}
@@ -58,15 +57,9 @@ func (l *lab) renew(ctx context.Context) error {
 		w.Remove()
 		return err
 	}
-	l.root, l.tester, l.close = root, l.prover.tester.In(w.Dir), sync.OnceFunc(func() { root.Close(); w.Remove() })
-	if err = l.layers.Lay(testdiff.Whole, w.Dir); err == nil {
-		err = l.tester.SetUp(ctx)
-	}
-	if err != nil {
-		l.close()
-	}
-	l.tester.Output, l.tester.Progress = nil, func(string, ...any) {}
-	return err
+	t.Output, t.Progress = nil, func(string, ...any) {}
+	l.root, l.tester, l.close = root, t, func() { root.Close(); w.Remove() }
+	return nil
 }
 
 // run runs a job with one fault in place, or with the zero Mutant, none.

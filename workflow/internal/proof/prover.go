@@ -8,6 +8,7 @@ import (
 	"github.com/specgate/specgate/workflow/internal/item"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/mutate"
+	"github.com/specgate/specgate/workflow/internal/repo"
 	"github.com/specgate/specgate/workflow/internal/runner"
 	"github.com/specgate/specgate/workflow/internal/testdiff"
 	"github.com/specgate/specgate/workflow/internal/testrun"
@@ -41,22 +42,35 @@ var titles = map[testdiff.Layer]string{
 	testdiff.Buildable: " with the base's tests and the new build files",
 }
 
+// worktree makes one that has a layer of the change, and a tester that is set up in it.
+func (p *prover) worktree(ctx context.Context, layer testdiff.Layer) (*repo.Worktree, *testrun.Tester, error) {
+	w, err := p.it.Repo.NewWorktree(ctx, p.it.Base.MergeBase)
+	if err != nil {
+		return nil, nil, err
+	}
+	t := p.tester.In(w.Dir)
+	if err = p.layers.Lay(layer, w.Dir); err == nil {
+		err = t.SetUp(ctx)
+	}
+	if err != nil {
+		w.Remove()
+		return nil, nil, err
+	}
+	return w, t, nil
+}
+
 // runOn runs jobs on a layer, and returns the runs by command. Each call has a worktree of its own, so
 // that no cache or leftover file of one layer decides another.
 func (p *prover) runOn(ctx context.Context, layer testdiff.Layer, jobs []testrun.Job) (map[string]*testrun.Execution, error) {
 	if len(jobs) == 0 {
 		return nil, nil
 	}
-	w, err := p.it.Repo.NewWorktree(ctx, p.it.Base.MergeBase)
+	w, t, err := p.worktree(ctx, layer)
 	if err != nil {
 		return nil, err
 	}
 	defer w.Remove()
-	if err := p.layers.Lay(layer, w.Dir); err != nil {
-		return nil, err
-	}
-	t, ran := p.tester.In(w.Dir), map[string]*testrun.Execution{}
-	err = t.SetUp(ctx)
+	ran := map[string]*testrun.Execution{}
 	for _, job := range jobs {
 		if err == nil && ran[job.Command] == nil {
 			job.Name += titles[layer]

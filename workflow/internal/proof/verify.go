@@ -73,7 +73,7 @@ func Verify(ctx context.Context, tx *item.Tx, t *testrun.Tester, reports []ledge
 			event.Compared = append(event.Compared, shortened(*c.found))
 		}
 	}
-	event.Mutable = len(p.mutants()) > 0
+	event.Mutable = p.layers.Mutable()
 	event.DeletedTests, event.SkippedTests = unobserved(it, checks)
 	event.Changed, event.Evidence = changed, tx.Attach(evidence.transcript)
 	tx.Record(event)

@@ -10,13 +10,23 @@ import (
 
 // Mutants are the faults that can be planted in the change's source, in the order in which to try them.
 func (l *Layers) Mutants() (all []mutate.Mutant) {
-	const regular = 0o100
 	for _, f := range l.it.Diff.Files {
-		if f.NewMode>>9 == regular && code(f) && l.has(Product, f) {
-			all = append(all, mutate.Of(f.Path, WithoutTests(f.Path, f.New()), f.Hunks())...)
-		}
+		all = append(all, l.mutantsOf(f)...)
 	}
 	return mutate.Spread(all)
+}
+
+// Mutable reports whether there are any. Every verification asks, so it stops at the first file that has one.
+func (l *Layers) Mutable() bool {
+	return slices.ContainsFunc(l.it.Diff.Files, func(f repo.FileChange) bool { return len(l.mutantsOf(f)) > 0 })
+}
+
+func (l *Layers) mutantsOf(f repo.FileChange) []mutate.Mutant {
+	const regular = 0o100
+	if f.NewMode>>9 != regular || !code(f) || !l.has(Product, f) {
+		return nil
+	}
+	return mutate.Of(f.Path, WithoutTests(f.Path, f.New()), f.Hunks())
 }
 
 // Source is the text of a changed file, in which a mutant can be applied.
