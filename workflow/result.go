@@ -77,6 +77,8 @@ type Mutant struct {
 	After  string `json:"after"`
 	// Outcome is "caught", "missed", or "unviable" if it did not build.
 	Outcome string `json:"outcome"`
+	// Kind says in a few words, for people, what was done.
+	Kind string `json:"kind,omitempty"`
 }
 
 func publicFindings(findings []gate.Finding) []Finding {

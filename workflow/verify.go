@@ -133,7 +133,7 @@ func reportVerification(s *gate.Snapshot, event ledger.Verified, result *Result)
 	if event.Mutation != nil {
 		result.Message += ". " + strings.TrimSuffix(gate.Catches(event.Mutation), ".")
 		for _, m := range event.Mutation.Mutants {
-			result.Mutants = append(result.Mutants, Mutant{m.Path, m.Line, m.Before, m.After, string(m.Outcome)})
+			result.Mutants = append(result.Mutants, Mutant{m.Path, m.Line, m.Before, m.After, string(m.Outcome), m.Kind})
 		}
 	}
 }

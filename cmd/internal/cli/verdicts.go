@@ -35,7 +35,7 @@ func (a *app) printMissed(mutants []workflow.Mutant) {
 			a.out.Printf("... and %d more, which the log lists", len(missed)-i)
 			return
 		}
-		a.out.Printf("%s  %s:%d", a.out.Paint(term.Yellow, m.Outcome), m.Path, m.Line)
+		a.out.Printf("%s  %s:%d  %s", a.out.Paint(term.Yellow, m.Outcome), m.Path, m.Line, m.Kind)
 		a.out.Printf("  - %s", m.Before)
 		a.out.Printf("  + %s", m.After)
 	}

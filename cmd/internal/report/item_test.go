@@ -83,7 +83,7 @@ func testDiff(t *testing.T, b *browser, file string) {
 	b.sees(under(4), "F1 major from second clarified The discount is rounded in the shop's favour The author: the till has no cents | caught 2 faults, by the test of R1.1")
 	b.sees(under(6)+" :is(.badge, mark)", "missed | gt | ge | caught")
 	b.click(under(4)+" summary", "caught")
-	b.sees(under(4)+".slight code:last-of-type", "total=$((total + total / 10)) | total=$((total - total / 11))")
+	b.sees(under(4)+".slight code:last-of-type", "total=$((total + total / 10)) | total=$((total - total / 5))")
 	// An item that was merged has the change that it made then.
 	b.open(t, file+"#item-discount", 1280, "light")
 	b.sees(".file:first-of-type ins", `if [ "$1" -ge 20 ]; then | total=$((total - 5)) | fi`)

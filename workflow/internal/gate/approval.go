@@ -114,6 +114,9 @@ func checkApprovals(p *Pass) {
 			remedy.After += ", or " + p.viaReview().Hint()
 		}
 		remedy.After += "; an agent stops here and asks"
+		if subject == ledger.OfChange && p.raisedByMissesAlone() {
+			remedy.Before = "add tests that catch the missed faults, commit, and run `specgate finish` again; failing that, " + remedy.Before
+		}
 		p.Report(Finding{Message: p.whyApproval(subject), Remedy: remedy, Human: true, Pending: true})
 	}
 }

@@ -52,3 +52,8 @@ func (s *Snapshot) blindFloor() string {
 	}
 	return ""
 }
+
+// raisedByMissesAlone reports whether better tests would do in place of a human's approval.
+func (s *Snapshot) raisedByMissesAlone() bool {
+	return s.blindFloor() != "" && len(s.Tier().Floors) == 1 && s.SelectedTier() < approvalTier && !s.everRejected(ledger.OfChange)
+}

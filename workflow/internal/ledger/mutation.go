@@ -3,6 +3,7 @@ package ledger
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Catch is what the tests made of a fault.
@@ -17,8 +18,10 @@ const (
 
 // Mutant is a fault that was planted in a line of the change.
 type Mutant struct {
-	Path    string `json:"path"`
-	Line    int    `json:"line"`
+	Path string `json:"path"`
+	Line int    `json:"line"`
+	// Kind says in a few words what was done.
+	Kind    string `json:"kind,omitempty"`
 	Before  string `json:"before"`
 	After   string `json:"after"`
 	Outcome Catch  `json:"outcome"`
@@ -30,7 +33,17 @@ type Mutant struct {
 func (m Mutant) Place() string { return fmt.Sprintf("%s:%d", m.Path, m.Line) }
 
 // Edit says, in plain text, what was done to the line.
-func (m Mutant) Edit() string { return "`" + m.Before + "` became `" + m.After + "`" }
+func (m Mutant) Edit() string {
+	return strings.TrimSpace("`" + m.Before + "` became `" + m.After + "` " + m.Aside())
+}
+
+// Aside gives its kind in brackets, if that is known.
+func (m Mutant) Aside() string {
+	if m.Kind == "" {
+		return ""
+	}
+	return "(" + m.Kind + ")"
+}
 
 // Mutation is a run of the tests on the mutants of a change.
 type Mutation struct {
@@ -50,5 +63,8 @@ func (m *Mutation) With(outcome Catch) []Mutant {
 	return slices.DeleteFunc(slices.Clone(m.Mutants), func(one Mutant) bool { return one.Outcome != outcome })
 }
 
+// BlindAfter is how many faults Blind needs.
+const BlindAfter = 3
+
 // Blind reports whether enough faults were missed, and none caught, to say that the tests do not see the change.
-func (m *Mutation) Blind() bool { return len(m.With(Missed)) >= 3 && len(m.With(Caught)) == 0 }
+func (m *Mutation) Blind() bool { return len(m.With(Missed)) >= BlindAfter && len(m.With(Caught)) == 0 }

@@ -29,7 +29,8 @@ func faultsSentence(s *ledger.State) string {
 
 func missedFaults(s *ledger.State) (points []string) {
 	for _, m := range mutation(s).With(ledger.Missed) {
-		points = append(points, "No test failed when, at "+md.Code(m.Place())+", "+md.Code(m.Before)+" became "+md.Code(m.After))
+		point := "No test failed when, at " + md.Code(m.Place()) + ", " + md.Code(m.Before) + " became " + md.Code(m.After)
+		points = append(points, md.Join(" ", point, md.Text(m.Aside())))
 	}
 	return points
 }

@@ -3,8 +3,11 @@ package mutate
 import "slices"
 
 // condition finds the tokens that an if tests, where they are all in this line.
-func (e *editor) condition() (from, to int, found bool) {
-	i := slices.IndexFunc(e.tokens, func(t token) bool { return among(t.text, "if elif elseif") })
+func (e *editor) condition() (from, to int, found bool) { return e.tested("if elif elseif") }
+
+// tested does the same for any of some keywords.
+func (e *editor) tested(keywords string) (from, to int, found bool) {
+	i := slices.IndexFunc(e.tokens, func(t token) bool { return among(t.text, keywords) })
 	if from = i + 1; i < 0 || from+1 >= len(e.tokens) || e.then == ":" && i > 0 || e.has(from, len(e.tokens), "let") {
 		return 0, 0, false
 	}
@@ -42,26 +45,96 @@ func (e *editor) choice() (from, to int, found bool) {
 	return 0, 0, false
 }
 
-// fix makes a condition never true and always true, and then takes the effect out of each of its clauses.
-func (e *editor) fix(from, to, exit int, spares bool) {
-	never := func(from, to int) {
-		made := e.group(func() { e.wrap(from, to, e.never) })
-		for i := range made {
-			made[i].Exit, made[i].Arid = exit, made[i].Arid || e.relays
-		}
+// guard is the condition of a line's if. With none, from and to are the same.
+type guard struct {
+	from, to int
+	// exit is as for a Mutant. sizes is set if the condition tests more than one size, and spares if it only saves a step.
+	exit          int
+	sizes, spares bool
+}
+
+func (e *editor) guard() guard {
+	from, to, found := e.condition()
+	if !found {
+		return guard{}
 	}
-	if never(from, to); e.relays || e.always == "" {
+	g := guard{from: from, to: to, exit: e.earlyExit(from, to), spares: e.spares(from, to)}
+	g.sizes = g.exit != 0 && len(sized.re().FindAllString(e.between(from, to), 2)) > 1
+	return g
+}
+
+// negate leaves a test for equality to the swap of its operator.
+func (e *editor) negate(g guard) {
+	if g.from < g.to && (g.sizes || !e.has(g.from, g.to, "== != === !==")) {
+		e.as(negated, func() { e.wrap(g.from, g.to, e.not) })
+	}
+}
+
+// switchOff makes a condition never true.
+func (e *editor) switchOff(g guard) {
+	if g.from == g.to {
 		return
 	}
-	e.fairly(spares, func() { e.wrap(from, to, e.always) })
-	alternatives := e.clauses(from, to, "|| or")
+	if made, under := e.falsify(g, g.from, g.to), block(e.rest); len(made) > 0 && len(under) > 0 {
+		made[0].End = under[len(under)-1].number
+	}
+}
+
+func (e *editor) falsify(g guard, from, to int) []Mutant {
+	made := e.as(neverTrue, func() { e.wrap(from, to, e.never) })
+	for i := range made {
+		made[i].Exit, made[i].Arid = g.exit, made[i].Arid || e.relays
+	}
+	return made
+}
+
+// loosen makes a condition always true, and then takes the effect out of each of its clauses. To take a step in more
+// cases mostly does no harm, so that is arid unless it takes the place of another.
+func (e *editor) loosen(g guard) {
+	if g.from == g.to || e.relays || e.always == "" {
+		return
+	}
+	e.fairly(!e.hasElse(), func() { e.as(everTrue, func() { e.wrap(g.from, g.to, e.always) }) })
+	alternatives := e.clauses(g.from, g.to, "|| or")
 	for _, c := range alternatives {
-		never(c[0], c[1])
+		e.falsify(g, c[0], c[1])
 	}
 	if alternatives == nil {
-		for _, c := range e.clauses(from, to, "&& and") {
-			e.wrap(c[0], c[1], "("+e.always+")")
+		for _, c := range e.clauses(g.from, g.to, "&& and") {
+			e.fairly(true, func() { e.as(everTrue, func() { e.wrap(c[0], c[1], "("+e.always+")") }) })
 		}
+	}
+}
+
+var leaves = pattern(`^(?:return|throw|raise|continue|break)\b`)
+
+// onlyWidens reports whether to make an and into an or would mostly do no harm: its left side only sees to it that the
+// right can be worked out, or it is in the condition of a step after which the function goes on.
+func (e *editor) onlyWidens(i int) bool {
+	left := e.line.text[:e.tokens[i].from]
+	if i == 0 || present.re().MatchString(left) || e.at(i+1) == "typeof" || e.at(i-1) == e.at(i+1) || e.at(0) == "while" {
+		return true
+	}
+	_, to, found := e.condition()
+	if !found {
+		return false
+	}
+	code, _ := e.branch(to)
+	return !leaves.re().MatchString(code)
+}
+
+// present ends in a test that something is there, or of its type.
+var present = pattern(`(?:!==? (?:nil|null|undefined|-1)|is not None|\bok|typeof \S+ ===? \S+|(?:isinstance|hasattr|isArray)\(.*\)|\bl(?:en|ength)\b\S* >=? \d+) $`)
+
+func (e *editor) hasElse() bool {
+	rest := e.after()
+	return len(rest) > 0 && rest[0].indent() == e.indent() && (among(rest[0].at(0), "else elif elsif") || rest[0].at(1) == "else")
+}
+
+// stopLoop makes the condition of a while never true.
+func (e *editor) stopLoop() {
+	if from, to, found := e.tested("while"); found {
+		e.as(neverTrue, func() { e.wrap(from, to, e.never) })
 	}
 }
 

@@ -113,46 +113,38 @@ var (
 	// filled is a test that something is not empty, with that thing in its group.
 	filled = pattern(`^(?:len\((.+)\)|(.+)\.(?:length|size\(\)|len\(\)|Count))(?: (?:>|!==?) 0)?$`)
 	names  = pattern(`[\w.]+`)
-	// searches and replaces are a test for a part of a text, and a statement that changes such parts.
-	searches = pattern(`(?i)^[\w.]*(?:contains\w*|includes|indexOf)\([^&|]*$|^\S+ in \S+$`)
-	replaces = pattern(`(?i)^([\w.]+) = [\w.]*replace\w*\(`)
 )
 
-// spares reports whether a condition only saves a step that would do nothing: a loop over what is empty, or the replacing of what is not there.
+// spares reports whether a condition only saves a loop over what is empty.
 func (e *editor) spares(from, to int) bool {
 	steps := slices.DeleteFunc(slices.Clone(block(e.rest)), func(l *line) bool { return l.indent() > e.rest[1].indent() || l.code() == "}" })
-	if rest := e.after(); len(steps) != 1 || len(rest) > 0 && (among(rest[0].at(0), "else elif") || rest[0].at(1) == "else") {
+	if len(steps) != 1 || e.hasElse() {
 		return false
 	}
-	test, step := e.between(from, to), steps[0].code()
-	if m := filled.re().FindStringSubmatch(test); m != nil {
-		return among(steps[0].at(0), "for foreach") && slices.Contains(names.re().FindAllString(strings.ReplaceAll(step, ".length", ""), -1), m[1]+m[2])
-	}
-	m := replaces.re().FindStringSubmatch(step)
-	return m != nil && searches.re().MatchString(test) && strings.Contains(test, m[1])
+	m, step := filled.re().FindStringSubmatch(e.between(from, to)), strings.ReplaceAll(steps[0].code(), ".length", "")
+	return m != nil && among(steps[0].at(0), "for foreach") && slices.Contains(names.re().FindAllString(step, -1), m[1]+m[2])
 }
 
-// placeholder is a declaration with a plain first value, and has the name in its group.
-var placeholder = pattern(`^(?:(?:let|var) )?(\w+) :?= (?:-?\d+|''|""|true|false|True|False);?$`)
+// placeholder gives a name, which is in its second group, a plain value. The first is set for a declaration.
+var placeholder = pattern(`^((?:let|var|int|bool|boolean) (?:mut )?)?(\w+) :?= (?:-?[01]|''|""|true|false|True|False|\[\]\w+\{\});?$`)
 
-// overwritten reports whether the line gives a variable a value that is replaced before anything reads it.
-func (e *editor) overwritten() bool {
+// blank reports whether the line gives a function's variable a plain first value, which is often replaced before it is read.
+func (e *editor) blank() bool {
 	m := placeholder.re().FindStringSubmatch(e.code())
 	if m == nil || e.function == "" {
 		return false
 	}
-	looping := false
-	for _, l := range e.rest[1:] {
-		if l.indent() < e.indent() {
-			break
-		}
-		if uses := slices.IndexFunc(l.tokens, func(t token) bool { return strings.Contains(t.text, m[1]) && (t.kind == text || t.text == m[1]) }); uses >= 0 {
-			sure := l.indent() == e.indent() || looping
-			return sure && uses == 0 && l.at(1) == "=" && !strings.Contains(l.text[l.tokens[1].to:], m[1])
-		}
-		looping = l.indent() == e.indent() && among(l.at(0), "for while") || looping && l.indent() > e.indent() && !l.open && l.ends && l.at(0) != "if"
-	}
-	return false
+	return m[1] != "" || !slices.ContainsFunc(e.earlier, func(l *line) bool {
+		return l.function == e.function && l.body == 0 && slices.ContainsFunc(l.tokens, func(t token) bool { return t.text == m[2] })
+	})
+}
+
+// clears is a statement that sets something to nothing, which it often is already, or that keeps no result.
+var clears = pattern(`^[\w$@.>-]+ = (?:0|nil|null|None|""|'');?$|^_ = \w+\[`)
+
+// private reports whether the line is part of the header of a function that only its own file calls, mostly with every argument.
+func (e *editor) private() bool {
+	return e.body > 0 && strings.HasPrefix(e.function, "_") && !strings.HasSuffix(e.function, "__")
 }
 
 // member is a constant with a small number, which is in its group.

@@ -20,22 +20,41 @@ func TestAFaultThatChangesNothingIsNotReported(t *testing.T) {
 		{"returned.go", "func f() {\n\tif a == b {\n\t\treturn\n\t}\n\tif a < b {\n\t\tg()\n\t}\n}", "a <= b", "return", "h()"},
 		{"unequal.go", "func f() {\n\tif a != b {\n\t\tif a < b {\n\t\t\tg()\n\t\t}\n\t}\n}", "a <= b", "a != b", "a != c"},
 		{"beside.go", "func f() {\n\treturn false, fmt.Errorf(why)\n}", "return true", "fmt.Errorf(why)", "nil"},
-		{"rank.js", "function compareNames(a) {\n  return -1\n}", "-2", "compareNames", "find"},
 		{"cache.py", "def f(k):\n  if k in _cache:\n    g()", "False and", "_cache", "seen"},
 		{"store.js", "function f(k) {\n  cache.set(k, 1)\n}", "k, 2", "cache", "ages"},
 		{"fast.go", "func f() {\n\t// Fast path.\n\tif plain(s) {\n\t\tg()\n\t}\n}", "false &&", "Fast path", "Plain"},
 		{"loop.go", "func f() {\n\tif len(a) > 0 {\n\t\tfor range a {\n\t\t\tg()\n\t\t}\n\t}\n}", ">= 0", "range a", "range b"},
-		{"replace.js", "function f() {\n  if (s.includes(c)) {\n    s = s.replaceAll(c, d)\n  }\n}", "true ||", "replaceAll", "concat"},
 		{"end.js", "for (let i = 0; i < s.length; i++) {\n}", "i <= ", "s.length", "most"},
-		{"size.js", "a = new Array(n + 1)", "n + 2", "Array", "Grid"},
-		{"guard.js", "if (typeof a === 'string' && b.test(a)) {\n}", "((true || ", "typeof a", "kind"},
-		{"unread.js", "function f() {\n  let c = 0\n  for (;;) {\n    c = g()\n  }\n}", "c = 1", "for (;;)", "if (a)"},
 		{"message.py", "msg = 'bad %s' % a", "xbad", "msg", "key"},
 		{"error.go", "func (e E) Error() string {\n\treturn e.why\n}", `+ "x"`, "Error", "Reason"},
 		{"version.py", "if sys.version_info < (3, 8):\n  a = 1", "a = 2", "sys.version_info", "wanted"},
 		{"plus.js", "a = /^--.+/.test(b)", "/^--./", "test", "exec"},
+		{"rank.go", "func compareNames(a T) int {\n\treturn 1\n}", "return 2", "compareNames", "find"},
+		{"size.js", "a = new Array(n + 1)", "n - 1", "Array", "Grid"},
+		{"typed.js", "return typeof a === 'string' && b.test(a)", "' || b", "typeof a", "kind"},
+		{"present.py", "return a is not None and b(a)", " or b", "is not None", "in c"},
+		{"wider.js", "if (a && b) {\n  g()\n}", "a || b", "g()", "return g()"},
+		{"always.js", "if (a) {\n  g()\n}", "true ||", "g()\n}", "g()\n} else {\n  h()\n}"},
+		{"blank.py", "def f():\n  a = 1\n  c = False", "c = True", "a = 1", "c = g()"},
+		{"declared.js", "function f(c) {\n  g(c)\n  let c = false\n}", "c = true", "let ", ""},
+		{"clear.go", "func f() {\n\tv.n = 0\n}", "if false", "0", "g()"},
+		{"private.py", "def _f(a=True):\n  g(a)", "a=False", "_f", "f"},
+		{"offset.js", "function f() {\n  const a = g(b, 0)\n}", "b, 1", "b, 0", "b, 20"},
+		{"second.js", "const a = b == 3", " 4", "b == ", ""},
+		{"floor.py", "a = g(b + c, 1)", "c, 2", "g(", "max("},
+		{"fallback.js", "function f() {\n  return g(a) || ''\n}", "'x'", "g(a) || ", ""},
+		{"system.js", "if (process.platform === a) {\n  g(true)\n}", "g(false)", "process", "train"},
+		{"idle.go", "func f() {\n\tif loud {\n\t\tlog.Print(a)\n\t}\n}", "false &&", "log.", "page."},
+		{"warns.py", "def f():\n  warn_once(a)", "pass", "warn", "run"},
+		{"lock.go", "func f() {\n\tmu.Lock()\n}", "if false", "Lock", "Start"},
+		{"remark.go", "func f() {\n\t// This should never happen.\n\tif a {\n\t\tg()\n\t}\n}", "if false", "never ", ""},
+		{"ignored.js", "a()\n/* c8 ignore next */\nif (b) {\n  g()\n}", "false &&", "c8 ignore", "see"},
+		{"panic.go", "func f() {\n\tif a {\n\t\tpanic(b)\n\t}\n}", "false &&", "panic", "g"},
+		{"asserted.go", "func f() error {\n\tv, ok := a.(T)\n\tif !ok {\n\t\treturn errType\n\t}\n}", "false &&", "a.(T)", "a[T]"},
+		{"bails.go", "func f(a T) T {\n\tif m == nil {\n\t\treturn a\n\t}\n\tg()\n}", "m != nil", "a T", "m T"},
+		{"zero.go", "func f() Mode {\n\treturn Strict\n}", "*new(", "Strict", "g()"},
+		{"class.py", "a = re.compile(r'[ab]+')", "[ab]'", "r'[", "r'c["},
 		{"enum.py", "OPEN = 0\nSHUT = 1", "SHUT = 2", "OPEN = 0", "TRIES = 5"},
-		{"set.py", "a = set('uvwxyz')", "'xuv", "wxyz", "w"},
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			for src, want := range map[string]bool{c.src: false, strings.Replace(c.src, c.old, c.now, 1): true} {
@@ -65,12 +84,23 @@ func TestOnlyAnEditOfSubstanceIsUndoneForAReport(t *testing.T) {
 		{"a.py", `a = u'b'`, `a = 'b'`, false},
 		{"a.go", `return a, errors.New("not a number")`, `return a, ErrSyntax`, false},
 		{"a.go", `a = b * 1024`, `a = b * kibi`, false},
+		{"a.js", `a = f() || ''`, `a = f()`, false},
 		{"a.go", `a = f(b)`, `a = f(c)`, true},
 		{"a.go", `a = f(b)`, `a = f(trim(b))`, true},
 	} {
 		mutants := Of(c.file, c.now+"\n", []repo.Hunk{{Line: 1, Old: []string{c.old + "\n"}, New: []string{c.now + "\n"}}})
 		if slices.ContainsFunc(mutants, func(m Mutant) bool { return m.Undoes && !m.Arid }) != c.reported {
 			t.Errorf("from %s to %s, got\n%s", c.old, c.now, listed(mutants))
+		}
+	}
+}
+
+func TestOneOfSeveralEditsOfAFunctionIsNotUndoneForAReport(t *testing.T) {
+	const src = "func f() error {\n\tcheck(err)\n\tg()\n\treturn nil\n}\n"
+	hunks := []repo.Hunk{{Line: 2, New: []string{"\tcheck(err)\n"}}, {Line: 4, Old: []string{"\treturn err\n"}, New: []string{"\treturn nil\n"}}}
+	for from, want := range []bool{false, true} {
+		if mutants := Of("a.go", src, hunks[from:]); slices.ContainsFunc(mutants, func(m Mutant) bool { return m.Undoes && !m.Arid }) != want {
+			t.Errorf("from hunk %d, got\n%s", from, listed(mutants))
 		}
 	}
 }

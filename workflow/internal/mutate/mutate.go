@@ -16,7 +16,8 @@ type Mutant struct {
 	Before, After string
 	// Function is the name of the one that the fault is in, if any.
 	Function string
-	// Arid is set where a test may fairly miss it. It can prove new code, and is not for a report.
+	Kind     Kind
+	// Arid is set where a miss would seldom be worth a test. It can prove new code, and is only for a thorough search.
 	Arid bool
 	// Undoes is set if After is what the base had there.
 	Undoes bool
@@ -25,9 +26,28 @@ type Mutant struct {
 	Exit int
 	// Site is its line, or the first line of the table that it is an entry of. One miss is enough for a site.
 	Site int
+	// End is the last line of the block that it switches off, or 0.
+	End int
 	// round counts the line's earlier mutants.
 	round int
 }
+
+// Kind says in plain words what a fault does.
+type Kind string
+
+const (
+	negated   Kind = "condition negated"
+	neverTrue Kind = "condition never true"
+	everTrue  Kind = "condition always true"
+	swapped   Kind = "opposite used"
+	moved     Kind = "boundary moved"
+	revalued  Kind = "value changed"
+	returned  Kind = "result changed"
+	rematched Kind = "pattern changed"
+	dropped   Kind = "statement dropped"
+	skipped   Kind = "step dropped"
+	undone    Kind = "edit undone"
+)
 
 // Apply plants the fault in the text that it was made from.
 func (m Mutant) Apply(src string) string {
@@ -55,15 +75,20 @@ func Of(file, src string, hunks []repo.Hunk) (mutants []Mutant) {
 	if !known || len(src) > maxSource || borrowed.re().MatchString(path.Clean(file)) || generated.re().MatchString(src[:min(len(src), 1<<10)]) {
 		return nil
 	}
-	added, undone := addedLines(hunks), map[int]repo.Hunk{}
+	added, hunkAt := addedLines(hunks), map[int]repo.Hunk{}
 	for _, h := range hunks {
-		undone[h.Line] = h
+		hunkAt[h.Line] = h
 	}
 	lines, swaps, dangerous := scan(lang, src), swapsOf(lang), map[string]bool{}
 	mark(lang, lines)
-	markShortcuts(lines, strings.Split(src, "\n"))
+	markRemarked(lines, strings.Split(src, "\n"))
+	markIdle(lines)
 	unset := unsetNames(lang, lines)
+	edits := map[string]int{}
 	for _, l := range lines {
+		if added[l.number] && !added[l.number-1] {
+			edits[l.function]++
+		}
 		if destroys.re().MatchString(l.code()) {
 			dangerous[l.function], dangerous[""] = true, dangerous[""] || lang.words
 		}
@@ -75,8 +100,8 @@ func Of(file, src string, hunks []repo.Hunk) (mutants []Mutant) {
 		markSpans(lang, l)
 		e := editor{language: lang, line: l, swaps: swaps, earlier: lines[:i], rest: lines[i:], unset: unset}
 		e.makeVersions()
-		if h := undone[l.number]; undoable(lang, h, l) && strings.Contains(src, strings.Join(h.New, "")) {
-			e.undo(h)
+		if h := hunkAt[l.number]; undoable(lang, h, l) && strings.Contains(src, strings.Join(h.New, "")) {
+			e.undo(h, edits[l.function] <= 1)
 		}
 		rounds := map[bool]int{}
 		for _, m := range e.versions {

@@ -25,7 +25,7 @@ func listed(mutants []Mutant) (text string) {
 		place := fmt.Sprintf("%s:%d", m.Path, m.Line)
 		switch {
 		case m.Arid:
-			place += ", only for a proof"
+			place += ", arid"
 		case m.Exit != 0:
 			place += fmt.Sprintf(", unless %d is guarded", m.Exit)
 		case m.Site != m.Line:
@@ -82,7 +82,7 @@ func TestAnEditThatCannotStandAloneIsNotUndone(t *testing.T) {
 
 func TestARewriteIsUndoneOnlyForAProof(t *testing.T) {
 	h := repo.Hunk{Line: 1, Old: []string{"n = int(n)\n", "check(n)\n"}, New: []string{"n = checked(n)\n"}}
-	if got := listed(Of("a.py", h.New[0], []repo.Hunk{h})); got != "a.py:1, only for a proof: n = int(n)\ncheck(n)\n" {
+	if got := listed(Of("a.py", h.New[0], []repo.Hunk{h})); got != "a.py:1, arid: n = int(n)\ncheck(n)\n" {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -123,8 +123,8 @@ func TestAWrappedThrowIsDropped(t *testing.T) {
 
 func TestSpreadTakesTurns(t *testing.T) {
 	mutants := slices.Concat(ofNewFile("a.py", "def f():\n  x = a < 1\n  y = 2\ndef g():\n  z = 3\n"), ofNewFile("b.py", "timeout = 9\nw = 4\n"))
-	const want = "a.py:2: x = a <= 1\nb.py:2: w = 5\na.py:5: z = 4\na.py:3: y = 3\na.py:2: x = a < 2\n" +
-		"b.py:1, only for a proof: timeout = 10\n"
+	const want = "a.py:2: x = a <= 1\nb.py:2: w = 5\na.py:5: z = 4\na.py:3: y = 3\na.py:2, arid: x = a < 2\n" +
+		"b.py:1, arid: timeout = 10\n"
 	if got := listed(Spread(mutants)); got != want {
 		t.Errorf("got\n%s", got)
 	}
@@ -151,7 +151,7 @@ func FuzzMutants(f *testing.F) {
 		for _, m := range ofNewFile(file, src) {
 			lines := strings.Split(src, "\n")
 			end := m.Line + strings.Count(m.Before, "\n")
-			if strings.Join(lines[m.Line-1:end], "\n") != m.Before || m.After == m.Before {
+			if strings.Join(lines[m.Line-1:end], "\n") != m.Before || m.After == m.Before || m.Kind == "" {
 				t.Fatalf("%+v", m)
 			}
 			if m.Apply(src) != strings.Join(slices.Replace(lines, m.Line-1, end, m.After), "\n") {

@@ -2,7 +2,6 @@ package mutate
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -17,44 +16,48 @@ type editor struct {
 	versions      []Mutant
 }
 
-// makeVersions puts the bluntest first.
+// makeVersions puts first those that say most, whether they are caught or missed.
 func (e *editor) makeVersions() {
-	from, to, conditional := e.condition()
-	exit, sizes := 0, false
-	if e.overwritten() || e.enumerates() {
+	if e.blank() || e.enumerates() {
 		e.cover(0, len(e.line.text), func(t *token) { t.arid = true })
 	}
-	if conditional {
-		exit = e.earlyExit(from, to)
-		sizes = exit != 0 && len(sized.re().FindAllString(e.between(from, to), 2)) > 1
-		if sizes || !e.has(from, to, "== != === !==") {
-			e.wrap(from, to, e.not)
+	if e.private() {
+		e.cover(0, e.tokens[e.body-1].to, func(t *token) { t.arid = true })
+	}
+	g := e.guard()
+	if g.exit == 0 {
+		e.switchOff(g)
+	}
+	e.negate(g)
+	opposites := e.as(swapped, func() { e.each(e.swap) })
+	for i := range opposites {
+		if g.sizes {
+			opposites[i].Exit = g.exit
 		}
 	}
-	if swapped := e.group(func() { e.each(e.swap) }); sizes {
-		for i := range swapped {
-			swapped[i].Exit = exit
-		}
-	}
-	e.result()
-	e.dropStatement()
-	e.dropWrappedThrow()
-	e.expressions(expression.negateClass)
-	spares := conditional && e.spares(from, to)
-	e.fairly(spares, func() { e.each(e.boundary) })
-	e.each(e.nextNumber)
-	e.each(e.otherText)
-	e.expressions(expression.dropQuantifier)
-	e.expressions(expression.dropAnchor)
-	e.dropSteps()
-	if conditional {
-		e.fix(from, to, exit, spares)
-	}
+	e.as(returned, e.result)
+	e.fairly(clears.re().MatchString(e.code()), func() { e.as(dropped, e.dropStatement) })
+	e.as(dropped, e.dropWrappedThrow)
+	e.as(rematched, func() { e.expressions(expression.negateClass) })
+	e.fairly(g.spares, func() { e.as(moved, func() { e.each(e.boundary) }) })
+	e.as(revalued, func() { e.each(e.otherNumber); e.each(e.otherText) })
+	e.as(rematched, func() { e.expressions(expression.dropQuantifier); e.expressions(expression.dropAnchor) })
+	e.as(skipped, e.dropSteps)
+	e.switchOff(g)
+	e.loosen(g)
 	if from, to, found := e.choice(); found {
-		e.wrap(from, to, e.never)
-		e.wrap(from, to, e.always)
+		e.as(neverTrue, func() { e.wrap(from, to, e.never) })
+		e.as(everTrue, func() { e.wrap(from, to, e.always) })
 	}
-	e.splices()
+	e.as(revalued, e.splices)
+	e.fairly(true, e.finer)
+}
+
+// finer makes the versions that are harmless more often than not, wherever they are.
+func (e *editor) finer() {
+	e.as(revalued, func() { e.each(e.nextNumber) })
+	e.as(returned, e.emptyResults)
+	e.stopLoop()
 }
 
 // previous gives the code of the line before, if there is one.
@@ -65,10 +68,10 @@ func (e *editor) previous() string {
 	return e.earlier[len(e.earlier)-1].code()
 }
 
-// site gives the number of the line, or for an entry that starts with a literal, that of the line which opens its table.
+// site gives the number of the line, or for an entry of literals, that of the line which opens its table.
 func (e *editor) site() int {
 	first, listed := e.tokens[0], strings.HasSuffix(e.code(), ",") || strings.HasSuffix(e.previous(), ",")
-	if literal := first.kind == text || first.kind == number || among(first.text, "{ ( ["); !literal || !listed || !among(e.within, "{ [") || e.open {
+	if literal := first.kind == text || first.kind == number || among(first.text, "{ ( [") || e.function == "" && e.at(1) == "("; !literal || !listed || !among(e.within, "{ [") || e.open {
 		return e.number
 	}
 	for _, l := range slices.Backward(e.earlier) {
@@ -84,6 +87,15 @@ func (e *editor) group(step func()) []Mutant {
 	before := len(e.versions)
 	step()
 	return e.versions[before:]
+}
+
+// as takes a step, and returns its versions, which are of one kind.
+func (e *editor) as(kind Kind, step func()) []Mutant {
+	made := e.group(step)
+	for i := range made {
+		made[i].Kind = kind
+	}
+	return made
 }
 
 // fairly takes a step, and makes its versions arid if a test may miss them.
@@ -121,11 +133,18 @@ func (e *editor) made(version string) bool {
 	return slices.ContainsFunc(e.versions, func(m Mutant) bool { return m.After == version })
 }
 
+// change is what an operator puts in the place of a token, if anything.
+type change struct {
+	text string
+	arid bool
+}
+
 // each offers every token to an operator. Of a header, it offers only the default values.
-func (e *editor) each(operator func(i int, t token) string) {
+func (e *editor) each(operator func(i int, t token) change) {
 	for i, t := range e.tokens {
 		if i >= e.body || e.at(i-1) == "=" {
-			e.replace(i, i+1, operator(i, t))
+			c := operator(i, t)
+			e.fairly(c.arid, func() { e.replace(i, i+1, c.text) })
 		}
 	}
 }
@@ -153,13 +172,20 @@ func (e *editor) binary(i int) (between, spaced bool) {
 	return isOperand(before) && (spaced || before.to == t.from && t.to == after.from && !among(after.text, ") , > ]")), spaced
 }
 
-func (e *editor) swap(i int, t token) string {
+// swap is arid where it only takes a step in more cases, still trims one end, or still adds to a list.
+func (e *editor) swap(i int, t token) change {
+	return change{e.opposite(i, t), among(t.text, "&& and") && !e.words && e.onlyWidens(i) || among(t.text, "trim strip push unshift")}
+}
+
+func (e *editor) opposite(i int, t token) string {
 	between, spaced := e.binary(i)
 	switch {
 	case e.words:
 		return e.swapInCommand(i, t, spaced)
 	case t.text == "!" && e.at(i+1) != "" && (i == 0 || !isOperand(e.tokens[i-1])) && !e.has(0, i, "if") && e.at(i-1) != "try":
 		return " "
+	case t.text == "if" && i == 0 && e.hasElse() && e.after()[0].at(0) == "elsif":
+		return "" // unless takes no further branches
 	case t.kind == word && !e.called(i) && !among(t.text, "true false True False and or if unless"):
 		return "" // a name of the project's own
 	case t.kind == symbol && t.text != "?." && !between, e.inType(i, spaced):
@@ -190,27 +216,11 @@ func (e *editor) swapInCommand(i int, t token, spaced bool) string {
 	return ""
 }
 
-func (e *editor) boundary(i int, t token) string {
+func (e *editor) boundary(i int, t token) change {
 	if between, spaced := e.binary(i); e.words || !between || !spaced && len(t.text) == 1 || !among(t.text, "< <= > >=") || e.clamps(i) || e.excluded(i) {
-		return ""
+		return change{}
 	}
-	return map[string]string{"<": "<=", "<=": "<", ">": ">=", ">=": ">"}[t.text]
-}
-
-func (e *editor) nextNumber(i int, t token) string {
-	whole, fraction, decimal := strings.Cut(t.text, ".")
-	n, err := strconv.ParseUint(whole, 10, 31)
-	switch {
-	case err != nil, strconv.FormatUint(n, 10) != whole, decimal && (e.words || strings.Trim(fraction, "0123456789") != ""):
-		return ""
-	case e.patterns && !e.bare && i > 0 && e.tokens[i-1].kind == word && isOperand(e.tokens[i-1]):
-		return "" // prose among JSX
-	case e.at(i-1) == "case" && e.characters, n == 0 && e.at(i-1) == "return" && e.resultFormat() == nullPointer:
-		return "" // the next case has that number, and no pointer does
-	case among(e.at(i-1), ". ;"), e.characters && e.at(i-1) == "[" && e.at(i+1) != ",", e.words && (among(e.at(i-1), "& >") || e.at(i+1) == ">"):
-		return "" // a field, a size or a file's descriptor
-	}
-	return strconv.FormatUint(n+1, 10) + t.text[len(whole):]
+	return change{text: map[string]string{"<": "<=", "<=": "<", ">": ">=", ">=": ">"}[t.text]}
 }
 
 // dropStatement takes out a call, an assignment or a throw that fills its line.
@@ -226,7 +236,7 @@ func (e *editor) dropStatement() {
 	case e.initialises():
 	case e.bare && !e.has(0, len(e.tokens), "do"), e.words && !e.has(0, len(e.tokens), "; do then )"), among(first, "throw raise await continue"):
 		e.wrap(0, len(e.tokens), e.drop)
-	case len(e.tokens) > 1 && among(e.at(1), "( . [ -> :: ! = += -= *= /= |= ++ --") && (e.function != "" || !e.characters) && !among(first, "var const super type"):
+	case len(e.tokens) > 1 && among(e.at(1), "( . [ -> :: ! = += -= *= /= |= ++ --") && (e.function != "" || !e.characters) && !among(first, "var let const val super type"):
 		e.wrap(0, len(e.tokens), e.drop)
 	}
 }

@@ -90,9 +90,9 @@ func (x expression) negateClass(i int) string {
 	return x.pieces[i]
 }
 
-// dropQuantifier keeps a plus at an open end of an expression that is only tested, where one is as good as many.
+// dropQuantifier keeps a plus where one is mostly as good as many: after a lone class, and at an open end of an expression that is only tested.
 func (x expression) dropQuantifier(i int) string {
-	if x.tested && x.pieces[i] == "+" && (i == 1 || i+1 == len(x.pieces)) {
+	if x.pieces[i] == "+" && (len(x.pieces) == 2 && x.pieces[0][0] == '[' || x.tested && (i == 1 || i+1 == len(x.pieces))) {
 		return "+"
 	}
 	if piece := x.pieces[i]; i > 0 && (strings.ContainsAny(piece[:1], "*+?") || piece[0] == '{' && len(piece) > 1) {

@@ -18,17 +18,31 @@ func (e *editor) resultStart() int {
 	return -1
 }
 
-// result changes what a function returns.
-func (e *editor) result() {
+// resultSpan finds what the line returns, and says whether that ends in it. With no result, from and to are the same.
+func (e *editor) resultSpan() (from, to int, whole bool) {
 	from, end := e.resultStart(), ";"
 	if from < 0 || from >= len(e.tokens) || e.words {
-		return
+		return 0, 0, false
 	}
 	if e.bare {
 		end = "; if unless"
 	}
-	to := e.until(from, end)
-	whole := to < len(e.tokens) || !e.open && (e.ends || from == 0)
+	to = e.until(from, end)
+	return from, to, to < len(e.tokens) || !e.open && (e.ends || from == 0)
+}
+
+// emptyResults returns an empty list, an empty text and zero, where any type will do. A test that crashes on no result can judge these.
+func (e *editor) emptyResults() {
+	if from, to, whole := e.resultSpan(); whole && to > from+1 && e.nothing != "" {
+		for _, empty := range []string{"[]", `""`, "0"} {
+			e.replace(from, to, empty)
+		}
+	}
+}
+
+// result changes what a function returns.
+func (e *editor) result() {
+	from, to, whole := e.resultSpan()
 	switch value := strings.ToLower(e.at(from)); {
 	case to == from, to == from+1 && among(value, "true false nil none null nullptr undefined"), value == "ok" && e.at(from+2) == "None":
 	case e.nothing != "" && whole:
@@ -37,12 +51,14 @@ func (e *editor) result() {
 		e.wrap(from, from+1, e.nothing+" "+e.and+" %s")
 	case whole && (to > from+1 || e.tokens[from].kind == word):
 		if format := e.resultFormat(); !givesTheSame(format, e.between(from, to)) {
-			e.wrap(from, to, format)
+			// A named constant may be its type's zero.
+			named := to == from+1 && strings.HasPrefix(format, "*new(") && value != e.at(from)
+			e.fairly(named, func() { e.wrap(from, to, format) })
 		}
 	}
 }
 
-var zeroValue = pattern(`^(?:Ok\()?(?:nil|0|0\.0|false|""|[\w.\[\]]+\{(?:(?:\w+: )?(?:0|""|nil|false)(?:, )?)*\}|zero\w*|\w+::new\(\)|vec!\[\]|&\[\])(?:, nil|, true|\))?$`)
+var zeroValue = pattern(`^(?:Ok\()?(?:nil|[\w.\[\]]+\(nil\)|0|0\.0|false|""|[\w.\[\]]+\{(?:(?:\w+: )?(?:0|""|nil|false)(?:, )?)*\}|zero\w*|\w+::new\(\)|vec!\[\]|&\[\])(?:, nil|, true|\))?$`)
 
 // givesTheSame reports whether a format returns what was returned anyway.
 func givesTheSame(format, result string) bool {

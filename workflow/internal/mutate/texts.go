@@ -2,21 +2,26 @@ package mutate
 
 import "strings"
 
-func (e *editor) otherText(i int, t token) string {
+// otherText replaces a whole text, since one more character often does no harm. A format keeps its places to fill.
+// An empty one is arid unless it is a result.
+func (e *editor) otherText(i int, t token) change {
 	quote := t.text[:1]
 	isText := t.kind == text && (quote == `"` || quote == "'" && !e.characters || quote == "`" && e.patterns) && !strings.HasPrefix(t.text, quote+quote+quote)
 	// Words with spaces between them are a message, and a text that stands alone is a comment.
 	if !isText || len(strings.Fields(t.text)) > 2 || len(e.tokens) == 1 && e.starts || e.has(0, i, "raise throw") || e.at(i-1) == "|" || e.at(i+1) == "|" && !e.words {
-		return ""
+		return change{}
 	}
 	if len(e.expressionAt(i).pieces) > 0 && strings.ContainsAny(t.text, `\[*+?^$`) {
-		return "" // it has finer faults
+		return change{} // it has finer faults
 	}
-	e.tokens[i].arid = t.arid || e.isLabel(i)
-	if strings.Contains(e.line.text, "0123456789") || strings.Contains(t.text, "vwxyz") {
-		return quote + "~" + t.text[1:] // a set of characters may have an x already
+	content, other := t.text[1:len(t.text)-1], "x"
+	switch {
+	case strings.ContainsAny(content, "%{$"):
+		other += content
+	case content == other:
+		other = "y"
 	}
-	return quote + "x" + t.text[1:]
+	return change{quote + other + quote, e.isLabel(i) || content == "" && !among(e.at(i-1), "return ? :") && e.at(i+1) != "if"}
 }
 
 // splices makes versions of the code within the line's texts, unless they are messages.
@@ -39,7 +44,7 @@ func (e *editor) faultsIn(code string) (versions []string) {
 	for _, l := range scan(e.language, code) {
 		inner := editor{language: e.language, line: l, swaps: e.swaps}
 		inner.each(inner.swap)
-		inner.each(inner.nextNumber)
+		inner.each(inner.otherNumber)
 		inner.each(inner.otherText)
 		for _, m := range inner.versions {
 			if !m.Arid && m.Before == code {

@@ -35,8 +35,9 @@ func shape(lang language, side []string) (code []string, depth int) {
 	return code, depth
 }
 
-// undo puts back what a hunk replaced, or marks the version that does so already.
-func (e *editor) undo(h repo.Hunk) {
+// undo puts back what a hunk replaced, or marks the version that does so already. Unless it is the only edit
+// of its function, the others may well make up for it.
+func (e *editor) undo(h repo.Hunk, only bool) {
 	old := strings.Join(h.Old, "")
 	if i := slices.IndexFunc(e.versions, func(m Mutant) bool { return m.After == strings.TrimSuffix(old, "\n") }); i >= 0 {
 		e.versions[i].Undoes = true
@@ -44,8 +45,12 @@ func (e *editor) undo(h repo.Hunk) {
 	}
 	was, _ := shape(e.language, h.Old)
 	now, _ := shape(e.language, h.New)
-	arid := e.arid || rewritten(h, e.line) || e.unstyled(was) == e.unstyled(now) || reworded(was, now)
-	e.versions = append(e.versions, Mutant{Before: strings.Join(h.New, ""), After: old, Arid: arid, Undoes: true})
+	if e.unstyled(was) == e.unstyled(now) {
+		return
+	}
+	// What an edit only takes out was mostly of no use.
+	arid := e.arid || !only || len(now) < len(was) || rewritten(h, e.line) || reworded(was, now)
+	e.versions = append(e.versions, Mutant{Before: strings.Join(h.New, ""), After: old, Kind: undone, Arid: arid, Undoes: true})
 }
 
 // rewritten reports whether a hunk puts other statements in the place of the old ones, which mostly do the same.
@@ -67,7 +72,7 @@ func (e *editor) unstyled(code []string) string {
 var startsName = pattern(`^[\pL_$]`)
 
 // reworded reports whether an edit trades one expression for another with a new name in it, as when a constant or
-// a helper is taken out. One that only adds, only removes or trades one name for another is meant to change the result.
+// a helper is taken out. One that only adds or trades one name for another is meant to change the result.
 func reworded(was, now []string) bool {
 	gone := slices.DeleteFunc(slices.Clone(was), func(t string) bool { return slices.Contains(now, t) })
 	come := slices.DeleteFunc(slices.Clone(now), func(t string) bool { return slices.Contains(was, t) })

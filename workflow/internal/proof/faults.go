@@ -26,7 +26,7 @@ func (p *prover) stored(m mutate.Mutant, outcome ledger.Catch) ledger.Mutant {
 	shown := func(text string) string {
 		return md.Clip(p.it.Workspace.Redactor().String(strings.Join(strings.Fields(text), " ")), 400)
 	}
-	return ledger.Mutant{Path: m.Path, Line: m.Line, Before: shown(m.Before), After: shown(m.After), Outcome: outcome}
+	return ledger.Mutant{Path: m.Path, Line: m.Line, Kind: string(m.Kind), Before: shown(m.Before), After: shown(m.After), Outcome: outcome}
 }
 
 func (p *prover) tried(m mutate.Mutant, c catch) ledger.Mutant {
@@ -121,24 +121,16 @@ func (p *prover) mutation(ctx context.Context, rows []*row, checks []*check, ask
 	case failing && last.Blind():
 		return last, nil // a failing row shuts the gate, and must not lower the tier meanwhile
 	case failing:
-		return &ledger.Mutation{Untried: len(p.telling()), Stopped: "a criterion's test fails without any"}, nil
+		return &ledger.Mutation{Untried: p.search().Len(), Stopped: "a criterion's test fails without any"}, nil
 	}
 	return p.mutate(ctx, rows, checks)
 }
 
-// telling gives the mutants whose miss would be worth a report.
-func (p *prover) telling() []mutate.Mutant {
-	return slices.DeleteFunc(slices.Clone(p.mutants()), func(m mutate.Mutant) bool { return m.Arid })
-}
-
-// site is a line, or a whole table.
-type site struct {
-	path string
-	line int
+func (p *prover) search() *mutate.Search {
+	return mutate.NewSearch(p.mutants(), p.it.Snapshot.Policy.Tests.Mutants.Max)
 }
 
 // mutate tries the change's mutants on the rows, and those that they miss on the checks that run tests.
-// A site gets a further one only while none of its own was missed.
 func (p *prover) mutate(ctx context.Context, rows []*row, checks []*check) (*ledger.Mutation, error) {
 	var jobs []testrun.Execution
 	for _, r := range rows {
@@ -149,34 +141,32 @@ func (p *prover) mutate(ctx context.Context, rows []*row, checks []*check) (*led
 			jobs = append(jobs, c.Here)
 		}
 	}
-	bound, found, mutants := p.it.Snapshot.Policy.Tests.Mutants, &ledger.Mutation{}, p.telling()
-	if len(mutants) == 0 {
+	bound, found, search := p.it.Snapshot.Policy.Tests.Mutants, &ledger.Mutation{}, p.search()
+	if search.Len() == 0 {
 		return found, nil
 	}
 	l, err := p.openLab(ctx)
 	if err != nil {
 		return nil, err
 	}
-	deadline, last := time.Now().Add(bound.Time), map[site]ledger.Catch{}
+	deadline := time.Now().Add(bound.Time)
 	var catchers []string
-	for _, m := range mutants {
-		place := site{m.Path, m.Site}
+	for m := range search.All() {
 		switch {
-		case last[place] == ledger.Missed, last[site{m.Path, m.Exit}] == ledger.Caught:
-			continue
 		case found.Stopped != "":
 		case len(found.Mutants) == bound.Max:
 			found.Stopped = "tests.mutants.max was reached"
 		case len(found.Mutants) > 0 && time.Now().After(deadline):
 			found.Stopped = "tests.mutants.time ran out"
 		default:
-			p.tester.Progress("fault %d of at most %d: %s:%d", len(found.Mutants)+1, min(bound.Max, len(mutants)), m.Path, m.Line)
+			p.tester.Progress("fault %d of at most %d: %s:%d", len(found.Mutants)+1, min(bound.Max, search.Len()), m.Path, m.Line)
 			c, err := l.tryAll(ctx, m, p.reaching(m.Path, jobs))
 			if err != nil {
 				return nil, err
 			}
 			if c.outcome != "" {
-				found.Mutants, catchers, last[place] = append(found.Mutants, p.tried(m, c)), append(catchers, c.by), c.outcome
+				found.Mutants, catchers = append(found.Mutants, p.tried(m, c)), append(catchers, c.by)
+				c.tell(search, m)
 				continue
 			}
 			found.Stopped = "no test passes in a fresh worktree"
@@ -190,6 +180,15 @@ func (p *prover) mutate(ctx context.Context, rows []*row, checks []*check) (*led
 	}
 	found.Flaky = slices.Contains(slices.Collect(maps.Values(l.flaky)), true)
 	return found, nil
+}
+
+// tell gives a search what became of one of its mutants.
+func (c catch) tell(search *mutate.Search, m mutate.Mutant) {
+	if c.outcome == ledger.Caught {
+		search.Caught(m)
+	} else if c.outcome == ledger.Missed {
+		search.Missed(m)
+	}
 }
 
 // tryAll runs jobs, given by their runs in the checkout, on a fault until one notices it. The outcome is empty if none is usable.

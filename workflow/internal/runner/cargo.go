@@ -48,7 +48,7 @@ func (r *cargoReader) read(line, text string) {
 func (*cargoReader) cues() []string {
 	return slices.Concat(lackCues, []string{
 		"^Running ", "^Doc-tests ", "^running ", "^test ", "^process didn", "^Executable ", " benchmark", "^error: ",
-		"^Couldn't compile", "^failures:", "^successes:", "^thread '", " --- FAILED$",
+		"^Couldn't compile", "^failures:", "^successes:", "^thread '", "^thread caused ", " --- FAILED$",
 	})
 }
 

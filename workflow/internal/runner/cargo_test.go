@@ -18,6 +18,7 @@ func TestRecordedRustRunsNameTheirTests(t *testing.T) {
 		"cargo-quiet":     "fail: fixture=unable tests::same=failed",
 		"cargo-nocapture": "fail named: " + it,
 		"cargo-abort":     "fail named: tests/crash.rs a_fine=passed tests/crash.rs deep=failed",
+		"cargo-no-unwind": "fail named: ab src/lib.rs past=failed",
 		"nextest-mixed": "fail named: a tests::panics=passed a tests::same=passed a::crash a_fine=passed a::crash deep=failed " +
 			"a::it fine=passed a::it fixture=unable a::it tests::same=failed",
 		"nextest-none": "no-tests",

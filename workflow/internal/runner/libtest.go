@@ -34,6 +34,8 @@ func (b *rustBinary) read(line, text string, lacking bool) {
 		}
 	case hasPrefix(line, "thread '"):
 		b.readThread(line)
+	case line == "thread caused non-unwinding panic. aborting.":
+		b.pending = b.shown
 	default:
 		b.readResult(line)
 	}

@@ -1,0 +1,64 @@
+package mutate
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/ledger"
+)
+
+// Thorough is the bound from which a search is taken to want every fault, and not only those that are likely to be worth a test.
+const Thorough = 100
+
+// Search chooses the mutants to try, by what became of the earlier ones.
+type Search struct {
+	thorough       bool
+	mutants        []Mutant
+	caught, missed []Mutant
+}
+
+// NewSearch takes mutants in the order of Spread, and the most that will be tried.
+func NewSearch(mutants []Mutant, most int) *Search {
+	s := &Search{thorough: most >= Thorough}
+	s.mutants = slices.DeleteFunc(slices.Clone(mutants), func(m Mutant) bool { return m.Arid && !s.thorough })
+	return s
+}
+
+// Len is the most that All can give.
+func (s *Search) Len() int { return len(s.mutants) }
+
+// Caught records that the tests noticed a mutant.
+func (s *Search) Caught(m Mutant) { s.caught = append(s.caught, m) }
+
+// Missed records that they did not.
+func (s *Search) Missed(m Mutant) { s.missed = append(s.missed, m) }
+
+// All gives each mutant that is still worth a run. Those that would only show a known gap again are left out,
+// unless nothing was caught and too few were missed to say that the tests do not see the change.
+func (s *Search) All() iter.Seq[Mutant] {
+	return func(yield func(Mutant) bool) {
+		var known []Mutant
+		for _, m := range s.mutants {
+			switch {
+			case !s.thorough && slices.ContainsFunc(s.caught, func(o Mutant) bool { return o.Path == m.Path && o.Site == m.Exit }):
+			case slices.ContainsFunc(s.missed, func(o Mutant) bool { return o.Path == m.Path && o.Site == m.Site || !s.thorough && m.repeats(o) }):
+				known = append(known, m)
+			case !yield(m):
+				return
+			}
+		}
+		for _, m := range known {
+			if len(s.caught) > 0 || len(s.missed) >= ledger.BlindAfter || !yield(m) {
+				return
+			}
+		}
+	}
+}
+
+// repeats reports whether two mutants are the same edit of the same code, or one is in the block that the other switches off.
+func (m Mutant) repeats(o Mutant) bool {
+	same := func(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
+	nested := m.Line < o.Line && o.Line <= m.End || o.Line < m.Line && m.Line <= o.End
+	return same(m.Before, o.Before) && same(m.After, o.After) || m.Path == o.Path && nested
+}

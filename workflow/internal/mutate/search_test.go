@@ -1,0 +1,41 @@
+package mutate
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestASearchGoesByWhatWasMissed(t *testing.T) {
+	const guarded = "def f(a):\n  g(a)\n  if a.odd:\n    h(a)\n    i(a)\n"
+	for name, c := range map[string]struct {
+		src    string
+		most   int
+		caught string // the tests catch a fault whose line is in this list
+		want   string
+	}{
+		"a block that no test needs is one gap":      {guarded, 20, "2", "2 statement dropped, 3 condition never true"},
+		"with nothing caught, three are tried":       {guarded, 20, "", "2 statement dropped, 3 condition never true, 4 statement dropped"},
+		"even in one line":                           {"def f(a):\n  return a + b > c\n", 20, "", "2 opposite used, 2 result changed, 2 boundary moved"},
+		"a block that is needed is looked into":      {guarded, 20, "2 3 4", "2 statement dropped, 3 condition never true, 4 statement dropped, 5 statement dropped, 3 condition negated"},
+		"the same line twice is one gap":             {"def f():\n  g()\n  h()\ndef i():\n  h()\n", 20, "2", "2 statement dropped, 5 statement dropped"},
+		"a shortcut that is taken is left on":        {"def f(a):\n  if not a:\n    return b\n", 20, "2 3", "2 condition negated, 3 result changed"},
+		"a shortcut that is not taken is one gap":    {"def f(a):\n  if not a:\n    return b\n", 20, "2", "2 condition negated, 3 result changed"},
+		"a thorough search takes every line":         {guarded, Thorough, "2", "2 statement dropped, 3 condition never true, 4 statement dropped, 5 statement dropped"},
+		"a thorough search takes the arid ones last": {"timeout = 3\ntries = 3\n", Thorough, "", "2 value changed, 1 value changed"},
+		"any other leaves them out":                  {"timeout = 3\ntries = 3\n", Thorough - 1, "", "2 value changed"},
+	} {
+		var tried []string
+		search := NewSearch(Spread(ofNewFile("a.py", c.src)), c.most)
+		for m := range search.All() {
+			if tried = append(tried, fmt.Sprint(m.Line, " ", m.Kind)); among(fmt.Sprint(m.Line), c.caught) {
+				search.Caught(m)
+			} else {
+				search.Missed(m)
+			}
+		}
+		if got := strings.Join(tried, ", "); got != c.want {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
+}
