@@ -21,6 +21,8 @@ type language struct {
 	// opening is a pattern for a function's header, with the name in a group. opened are the tokens that end it.
 	opening pattern
 	opened  string
+	// nameless is a pattern for the last line of the header of a function with no name, where a result has a type.
+	nameless pattern
 	// quiet is a pattern for further statements that are left alone.
 	quiet pattern
 	// types is a pattern for the start of a statement that is all about types, and typeSpan for a type within a line.
@@ -77,7 +79,8 @@ var commonStyles = [][2]string{
 func typed(extensions, text, swaps, no string) language {
 	return language{
 		extensions: extensions, comment: slashes + `|#if (?:0|false)\b(?s:.*?)#e(?:ndif|lse)`, text: text + doubleQuoted + `|` + character, opening: typedHeader, opened: "{ =>",
-		quiet: `^(?:#|\[\w|@\w|using |typedef |template|extern |namespace )`, semicolons: true, characters: true, swaps: operators + swaps,
+		nameless: `(?:->|=>|\]\(.*\)) \{$`,
+		quiet:    `^(?:#|\[\w|@\w|using |typedef |template|extern |namespace )`, semicolons: true, characters: true, swaps: operators + swaps,
 		not: "!(%s)", never: no + " && (%s)", always: "!" + no + " || (%s)", drop: "if (" + no + ") { %s }",
 		results: [][2]string{{`\bbool(?:ean)? \S+ *\(`, "!(%s)"}, {`\b` + numberTypes + ` [\w:]+ *\(`, "(%s) + 1"}, {`\b[sS]tring [\w:]+ *\(`, `(%s) + "x"`}},
 	}
@@ -103,7 +106,7 @@ func languages() []language {
 	return []language{
 		{
 			extensions: ".go", comment: slashes, text: "`[^`]*`|" + doubleQuoted + `|` + character, characters: true,
-			opening: `^func (?:\([^)]*\) *)?(\w+)`, opened: "{", quiet: `^(?:type |defer |var _ )`, then: "{",
+			opening: `^func (?:\([^)]*\) *)?(\w+)`, opened: "{", nameless: `\bfunc\(.*\{$|^\) .*\{$`, quiet: `^(?:type |defer |var _ )`, then: "{",
 			not: "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: "if false { %s }",
 			relay: `\n(?:\} else )?if (?:.*; )?\w*[eE]rr\w* != nil \{\n(?:return(?:$|.*(?:\b(?:err\w*|[a-z]\w*Err)\b|\($))|.*Fatal)|\npanic\(.*$|\.\([\w.*]+\)\nif !ok \{\nreturn .*(?:Err|err)`,
 			aridSpan: `^return (err)$|\b(?:Parse|Format)Float\(.*?(-1, )?(\d+)\)|\b(?:Replace|SplitN|FindAll\w*)\(.*, (-1)\)|'[efg]', (-1)\b|` +
@@ -143,7 +146,7 @@ func languages() []language {
 		},
 		{
 			extensions: ".rs", comment: `//.*|/\*(?s:/\*.*?\*/|.)*?\*/`, text: `r##"(?s:.*?)"##|r#"(?s:.*?)"#|r"[^"]*"|"(?:\\(?s:.)|[^"\\])*"|` + character, characters: true, semicolons: true, tails: true,
-			opening: `^(?:pub\S* |const |async |unsafe )*fn (\w+)`, opened: "{", quiet: `^(?:#|(?:pub\S* )?(?:use|type|struct|enum) |extern )`, then: "{",
+			opening: `^(?:pub\S* |const |async |unsafe )*fn (\w+)`, opened: "{", nameless: `\|(?: -> .*)? \{$`, quiet: `^(?:#|(?:pub\S* )?(?:use|type|struct|enum) |extern )`, then: "{",
 			not: "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: "if false { %s }",
 			aridSpan: `^Err\(\w+\) => (?:return )?(Err\(.*)`, unset: `^let (?:mut )?(\w+)(?::[^=]*)?;$`,
 			steps: "filter rev",

@@ -101,12 +101,15 @@ func TestAFaultThatPutsTheOldLineBackSaysSo(t *testing.T) {
 	}
 }
 
-func TestAWrappedThrowIsDropped(t *testing.T) {
+func TestAWrappedStatementIsDropped(t *testing.T) {
 	for file, c := range map[string]struct{ src, want string }{
 		"from.py":   {"def f(s):\n    raise TypeError(\n        f'not a text: {s}'\n    ) from None\n", "def f(s):\n    pass\n"},
 		"crlf.py":   {"def f():\r\n    raise E(\r\n        why)\r\n", "def f():\r\n    pass\r\n"},
 		"nested.ts": {"function f() {\n  throw new E(\n    words(a),\n  );\n}\n", "function f() {\n  ;\n}\n"},
 		"A.java":    {"void f() {\n  throw new E(\n    why);\n}\n", "void f() {\n  if (false) { throw new E(\n    why); }\n}\n"},
+		"call.js":   {"function f() {\n  a.b(c, {\n    d,\n  });\n}\n", "function f() {\n  ;\n}\n"},
+		"call.go":   {"func f() {\n\tg(a,\n\t\tb)\n}\n", "func f() {\n\tif false { g(a,\n\t\tb) }\n}\n"},
+		"each.php":  {"<?php\nfunction f() {\n  foreach($a as $b) {\n  }\n}\n", ""},
 		"gap.py":    {"def f():\n    raise E(\n        # why\n        why\n    )\n", ""},
 		"cut.py":    {"def f():\n    raise E(\n        why\n", ""},
 		"long.py":   {"def f():\n    raise E(\"\"\"two\n    lines\"\"\")\n", "def f():\n    pass\n"},
@@ -116,6 +119,20 @@ func TestAWrappedThrowIsDropped(t *testing.T) {
 			got += m.Apply(c.src)
 		}
 		if got != c.want {
+			t.Errorf("%s: got %q", file, got)
+		}
+	}
+}
+
+func TestAResultHasTheTypeOfTheInnermostFunction(t *testing.T) {
+	for file, c := range map[string]struct{ src, want string }{
+		"inner.go":   {"func f() Hook {\n\treturn func(a T) bool {\n\t\treturn a.b\n\t}\n}\n", "inner.go:3: return !(a.b)\n"},
+		"wrapped.go": {"func f() Hook {\n\treturn func(\n\t\ta T,\n\t) int {\n\t\treturn a.b\n\t}\n}\n", "wrapped.go:5: return a.b + 1\n"},
+		"after.go":   {"func f() int {\n\tg := func() bool {\n\t}\n\treturn b\n}\n", "after.go:4: return b + 1\n"},
+		"A.java":     {"int f() {\n  var g = a -> {\n    return a.b;\n  };\n}\n", ""},
+		"inner.rs":   {"fn f() -> bool {\n  let g = |a| {\n    return a.b;\n  };\n}\n", ""},
+	} {
+		if got := listed(ofNewFile(file, c.src)); got != c.want {
 			t.Errorf("%s: got %q", file, got)
 		}
 	}

@@ -68,10 +68,27 @@ func givesTheSame(format, result string) bool {
 
 // resultFormat gives the format for a result of the line's function, if its header shows the type.
 func (e *editor) resultFormat() string {
+	header := e.innermostHeader()
 	for _, r := range e.results {
-		if m := pattern(r[0]).re().FindStringSubmatch(e.header); m != nil {
+		if m := pattern(r[0]).re().FindStringSubmatch(header); m != nil {
 			return strings.Replace(r[1], "$1", m[len(m)-1], 1)
 		}
 	}
 	return ""
+}
+
+// innermostHeader gives the header of the function that a return leaves, which may be one with no name.
+func (e *editor) innermostHeader() string {
+	indent := e.indent()
+	for _, l := range slices.Backward(e.earlier) {
+		if indent <= e.margin || l.body > 0 {
+			break
+		}
+		if l.indent() < indent {
+			if indent = l.indent(); e.nameless.re().MatchString(l.code()) {
+				return l.code()
+			}
+		}
+	}
+	return e.header
 }

@@ -1,0 +1,78 @@
+package mutate
+
+import "strings"
+
+// dropStatement takes out a call, an assignment or a throw that fills its line.
+func (e *editor) dropStatement() {
+	first := e.at(0)
+	if !e.starts || !e.ends || e.open || e.body > 0 || e.tokens[0].kind != word || among(first, keywords) && !among(first, "throw raise") {
+		return
+	}
+	if _, spaced := e.binary(e.until(0, "->")); spaced {
+		return // a branch of when or switch
+	}
+	switch {
+	case e.initialises():
+	case e.bare && !e.has(0, len(e.tokens), "do"), e.words && !e.has(0, len(e.tokens), "; do then )"), among(first, "throw raise await continue"):
+		e.wrap(0, len(e.tokens), e.drop)
+	case len(e.tokens) > 1 && among(e.at(1), "( . [ -> :: ! = += -= *= /= |= ++ --") && (e.function != "" || !e.characters) && !among(first, "var let const val super type"):
+		e.wrap(0, len(e.tokens), e.drop)
+	}
+}
+
+// wrappedCall is the first line of a statement that is only a call.
+var wrappedCall = pattern(`^(?:await )?[\w$]+(?:(?:\.|->|::)[\w$]+)*\(`)
+
+// dropWrapped takes out a throw or a call that is spread over a few lines.
+func (e *editor) dropWrapped() {
+	const longest = 8
+	calls := e.function != "" && !among(e.at(0), keywords+" super func function") && wrappedCall.re().MatchString(e.code())
+	if !e.starts || !e.open || e.body > 0 || e.drop == "" || e.tokens[0].quiet || !calls && !among(e.at(0), "throw raise") {
+		return
+	}
+	var before []string
+	for i, l := range e.rest[:min(len(e.rest), longest)] {
+		last := l.tokens[len(l.tokens)-1]
+		if l.number != e.number+i || last.depth < e.tokens[0].depth {
+			return // lines without code lie between, or the block around it ends
+		}
+		if before = append(before, l.text); i > 0 && l.ends && last.depth == e.tokens[0].depth {
+			if last.text == "}" {
+				return // a method or a block, whose header looks like a call
+			}
+			whole, tail := strings.Join(before, "\n"), l.text[last.to:]
+			after := whole[:e.indent()] + strings.Replace(e.drop, "%s", whole[e.indent():len(whole)-len(tail)], 1) + tail
+			e.versions = append(e.versions, Mutant{Before: whole, After: after, End: l.number, Arid: e.arid || e.tokens[0].arid})
+			return
+		}
+	}
+}
+
+// initialises reports whether the line gives a variable its first value, without which the next ones would not build or run.
+func (e *editor) initialises() bool {
+	assigns := e.until(0, "= += -= *= /= |= ++ -- := :")
+	if e.at(assigns) != "=" {
+		return among(e.at(assigns), ":= :")
+	}
+	name := e.at(assigns - 1)
+	return e.declares && !e.has(0, assigns, ". [ ->") && e.at(0)[0] != '@' || e.unset[variable{e.function, name}] || e.unset[variable{"", name}]
+}
+
+// dropSteps takes a call that filters or sorts out of a chain.
+func (e *editor) dropSteps() {
+	for i := e.body; i+1 < len(e.tokens); i++ {
+		if e.at(i) != "." || !among(e.at(i+1), e.steps) {
+			continue
+		}
+		if end := i + 3; e.at(i+2) == "(" && end < len(e.tokens) {
+			if e.at(end) != ")" {
+				end = e.until(end, "")
+			}
+			if e.at(end) == ")" {
+				e.put(i, end+1, "")
+			}
+		} else if e.bare && !among(e.at(i+2), "( { do !") {
+			e.put(i, i+2, "")
+		}
+	}
+}
