@@ -15,20 +15,13 @@ var (
 	// incidental has in its group the use of a cache, or a message that is kept for later.
 	incidental = pattern(`^((?:\} else )?if\b.*(?:\bin [\w.]*(?i:cache|memo)\b|(?i:cache|memo)(?:\[|\.(?:has|get|Load)\()|[ (]cached\b).*)|` +
 		`^([\w.]*(?i:cache|memo)(?:\[.*\] = |\.(?:set|Store)\().*)|^(?:(?:const|let|var) )?(?:\w*(?:msg|Msg)|(?:err|error)_?(?i:message)) [:+]?= (.*["'\x60].*)|` +
-		`\b(?:help|metavar|description|epilog)=("[^"]*"|'[^']*')`)
+		`^((?:err(?:or)?_?)?(?i:msg)\w*\.(?:append|push)\(.*)|\b(?:help|metavar|description|epilog)=("[^"]*"|'[^']*')`)
 	// ranks is the name of a function of whose result only the sign counts, and rank a result of it.
 	ranks = pattern(`(?i)^_*(?:compare|cmp)|(?:compare|cmp|comparator)_*$`)
 	rank  = pattern(`\breturn -?(1);?$`)
-	// hasty is a comment on a way that only saves time.
-	hasty = pattern(`(?i)fast[- _]?path|(?://|#|/\*).*(?:short[- ]?cut|optimi[sz]|for (?:speed|performance|efficiency)|avoid (?:\w+ )?(?:alloc|cop)|fail fast|bail (?:out )?early)`)
-	// needless is a comment or a message on a way that is not meant to be taken, or that is kept out of the coverage figures.
-	needless = pattern(`(?i)(?:should(?: not|n't| never)|can(?:not|'t| never)|will never) (?:happen|occur|get here|(?:be )?reach)|unreachable|impossible|` +
-		`illegal state|internal error|just in case|sanity check|defensive|to be safe|pragma: no cover|LCOV_EXCL_LINE|(?:istanbul|[cv]8) ignore|nocov`)
 	// elsewhere asks for the system, or for the version or the features of the runtime. The tests run on only one.
 	elsewhere = pattern(`\b(?:process\.(?:platform|versions?)|os\.(?:platform|name)|sys\.(?:platform|version_info)|platform\.system|runtime\.GO(?:OS|ARCH)|` +
 		`(?i:is_?(?:windows|win32|mac|macos|linux|darwin))|PY[23]|RUBY_(?:VERSION|PLATFORM|ENGINE)|PHP_(?:OS|VERSION)\w*|typeof (?:window|process|navigator|document|define|[A-Z]\w+))\b|\bcfg!\(`)
-	// absent is a test for nothing, with the name that it starts from in a group.
-	absent   = pattern(`^(?:\} else )?(?:el)?if \(?(?:(?:!|not )([\w.]+)|(?:len\()?([\w.]+)\)? (?:===? (?:nil|null|undefined|0|""|'')|is None))\)?(?: \{|:| return\b.*)?$`)
 	fallback = pattern(`^(?:\} *)?(?:else|default) *[:{]?$`)
 	// textual is a call whose result depends on the texts that it is given. To any other, a word is a name or a label.
 	textual = pattern(`(?i)split|join|with$|with\?|prefix|suffix|trim|strip|replace|sub$|contain|include|index|find|count|cut|match|` +
@@ -71,19 +64,6 @@ func mark(lang language, lines []*line) {
 	}
 }
 
-// markIdle makes a condition arid if all that it guards is quiet or arid, such as logging.
-func markIdle(lines []*line) {
-	for i, l := range slices.Backward(lines) {
-		e := editor{line: l, rest: lines[i:]}
-		if l.at(0) != "if" || e.hasElse() {
-			continue
-		}
-		under := block(e.rest)
-		telling := func(l *line) bool { return !l.arid && !l.tokens[0].quiet && !among(l.code(), "} end") }
-		l.arid = l.arid || len(under) > 0 && !l.relays && !slices.ContainsFunc(under, telling)
-	}
-}
-
 // markSpans does the same for the parts of one line.
 func markSpans(lang language, l *line) {
 	for _, at := range lang.typeSpan.re().FindAllStringIndex(l.code(), -1) {
@@ -100,44 +80,6 @@ func markSpans(lang language, l *line) {
 			}
 		}
 	}
-}
-
-// markRemarked finds the conditions of which the words above, beside or under them say that they are a fast path, or never hold.
-func markRemarked(lines []*line, src []string) {
-	for i := 1; i < len(lines); i++ {
-		l, under := lines[i], block(lines[i:])
-		if !among(l.at(0), "if elif") && l.at(2) != "if" {
-			continue
-		}
-		end := l.number
-		if len(under) > 0 {
-			end = under[0].number
-		}
-		words := src[lines[i-1].number:end]
-		if slices.ContainsFunc(words, needless.re().MatchString) {
-			for _, part := range lines[i : i+1+len(under)] {
-				part.arid = true
-			}
-		}
-		l.arid = l.arid || slices.ContainsFunc(words, hasty.re().MatchString)
-	}
-}
-
-// bailsOut reports whether the first line only returns, with no error, if something that the function worked out itself is empty.
-// Often it never is, or the long way gives the same.
-func bailsOut(lines []*line) bool {
-	l, under := lines[0], block(lines)
-	m := absent.re().FindStringSubmatch(l.code())
-	if m == nil || len(under) > 1 {
-		return false
-	}
-	_, exit, _ := strings.Cut(l.code(), " return")
-	if len(under) == 1 {
-		exit = under[0].code()
-	}
-	name, _, _ := strings.Cut(m[1]+m[2], ".")
-	given := slices.Contains(names.re().FindAllString(l.header, -1), name)
-	return !given && strings.Contains(l.code()+exit, "return") && !failure.re().MatchString(exit)
 }
 
 // cover calls a function for the tokens between two offsets.

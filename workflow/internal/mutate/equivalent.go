@@ -144,7 +144,11 @@ var clears = pattern(`^[\w$@.>-]+ = (?:0|nil|null|None|""|'');?$|^_ = \w+\[`)
 
 // private reports whether the line is part of the header of a function that only its own file calls, mostly with every argument.
 func (e *editor) private() bool {
-	return e.body > 0 && strings.HasPrefix(e.function, "_") && !strings.HasSuffix(e.function, "__")
+	return e.body > 0 && hidden(e.function)
+}
+
+func hidden(function string) bool {
+	return strings.HasPrefix(function, "_") && !strings.HasSuffix(function, "__")
 }
 
 // member is a constant with a small number, which is in its group.

@@ -108,7 +108,7 @@ func languages() []language {
 			extensions: ".go", comment: slashes, text: "`[^`]*`|" + doubleQuoted + `|` + character, characters: true,
 			opening: `^func (?:\([^)]*\) *)?(\w+)`, opened: "{", nameless: `\bfunc\(.*\{$|^\) .*\{$`, quiet: `^(?:type |defer |var _ )`, then: "{",
 			not: "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: "if false { %s }",
-			relay: `\n(?:\} else )?if (?:.*; )?\w*[eE]rr\w* != nil \{\n(?:return(?:$|.*(?:\b(?:err\w*|[a-z]\w*Err)\b|\($))|.*Fatal)|\npanic\(.*$|\.\([\w.*]+\)\nif !ok \{\nreturn .*(?:Err|err)`,
+			relay: `\n(?:\} else )?if (?:.*; )?\w*[eE]rr\w* != nil \{\n(?:return(?:$|.*(?:\b(?:err\w*|[a-z]\w*Err)\b|\($))|.*Fatal|continue$)|\npanic\(.*$|\.\([\w.*]+\)\nif !ok \{\nreturn .*(?:Err|err)`,
 			aridSpan: `^return (err)$|\b(?:Parse|Format)Float\(.*?(-1, )?(\d+)\)|\b(?:Replace|SplitN|FindAll\w*)\(.*, (-1)\)|'[efg]', (-1)\b|` +
 				`^return (?:\w+, )*?(-?\d+|""|true|false), (?:[\w.]+, )*(?:err\w*$|Err[A-Z]\w*$|errors\.New\(|fmt\.Errorf\(|&?\w+Error\{)`,
 			aridBlock: `^func \(.*\) Error\(\) string`, styles: [][2]string{{`\binterface \{ \}`, "any"}, {`\bioutil \.`, "os ."}},

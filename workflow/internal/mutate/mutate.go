@@ -82,7 +82,7 @@ func Of(file, src string, hunks []repo.Hunk) (mutants []Mutant) {
 	lines, swaps, dangerous := scan(lang, src), swapsOf(lang), map[string]bool{}
 	mark(lang, lines)
 	markRemarked(lines, strings.Split(src, "\n"))
-	markIdle(lines)
+	markIdle(lang, lines)
 	unset := unsetNames(lang, lines)
 	edits := map[string]int{}
 	for _, l := range lines {

@@ -80,7 +80,7 @@ func (l *lab) seekFor(ctx context.Context, r *Runs, most int, deadline time.Time
 		if err != nil {
 			return err
 		}
-		if c.by != "" {
+		if c.by != nil {
 			r.Fault = &Fault{l.stored(m, ledger.Caught), c.run}
 			r.Fault.Run.Run.Name += " with a fault"
 			break
@@ -150,7 +150,7 @@ func (p *prover) mutate(ctx context.Context, rows []*row, checks []*check) (*led
 		return nil, err
 	}
 	deadline := time.Now().Add(bound.Time)
-	var catchers []string
+	var catchers [][]string
 	for m := range search.All() {
 		switch {
 		case found.Stopped != "":
@@ -174,7 +174,7 @@ func (p *prover) mutate(ctx context.Context, rows []*row, checks []*check) (*led
 		found.Untried++
 	}
 	for i, by := range catchers {
-		if l.flaky[by] {
+		if l.discredited(by) {
 			found.Mutants[i].Outcome, found.Mutants[i].By = ledger.Missed, ""
 		}
 	}

@@ -14,10 +14,10 @@ import (
 	"github.com/specgate/specgate/workflow/internal/testrun"
 )
 
-// catch is what a job made of a fault. With Caught, by is the command and the test that failed each time.
+// catch is what a job made of a fault. With Caught, by has the tests that failed each time, each after the command.
 type catch struct {
 	outcome ledger.Catch
-	by      string
+	by      []string
 	run     testrun.Execution
 	// command is set by tryAll.
 	command string
@@ -40,15 +40,20 @@ type attempt struct {
 // try runs a usable job on a fault, unless the search for a proof has settled that. A proof is always sought afresh.
 func (l *lab) try(ctx context.Context, t trial) (catch, error) {
 	key := attempt{t.fault, t.job.Command}
-	if c, known := l.settled[key]; known && !t.proves && !l.flaky[c.by] {
+	if c, known := l.settled[key]; known && !t.proves && !l.discredited(c.by) {
 		return c, nil
 	}
 	c, err := l.confirm(ctx, t)
 	// A proof passes over a crash without confirming it.
-	if err == nil && (c.outcome != ledger.Caught || c.by != "") {
+	if err == nil && (c.outcome != ledger.Caught || c.by != nil) {
 		l.settled[key] = catch{outcome: c.outcome, by: c.by}
 	}
 	return c, err
+}
+
+// discredited reports whether every test that made a catch has since proved flaky.
+func (l *lab) discredited(by []string) bool {
+	return len(by) > 0 && !slices.ContainsFunc(by, func(test string) bool { return !l.flaky[test] })
 }
 
 // confirm takes the runs of a trial. A failure counts if its test passes again without the fault, and the
@@ -85,12 +90,17 @@ func (l *lab) confirm(ctx context.Context, t trial) (catch, error) {
 			}
 			l.flaky[test] = !agrees
 		}
+		if fault != t.fault && l.apart[t.job.Command] {
+			for _, test := range failed {
+				l.flaky[test] = true // it may have made an earlier catch
+			}
+		}
 	}
 	if by = slices.DeleteFunc(by, flaky); len(by) == 0 {
 		return catch{outcome: ledger.Missed, run: x}, nil
 	}
 	l.steady[by[0]] = true
-	return catch{outcome: ledger.Caught, by: by[0], run: x}, nil
+	return catch{outcome: ledger.Caught, by: by, run: x}, nil
 }
 
 // notice takes one run of a trial, and gives the tests that failed, less the flaky ones, by their command and name.
