@@ -23,10 +23,11 @@ func (e *editor) dropStatement() {
 // wrappedCall is the first line of a statement that is only a call.
 var wrappedCall = pattern(`^(?:await )?[\w$]+(?:(?:\.|->|::)[\w$]+)*\(`)
 
-// dropWrapped takes out a throw or a call that is spread over a few lines.
+// dropWrapped takes out a throw or a call that is spread over a few lines. Outside a function, such a call mostly declares
+// something, and is arid.
 func (e *editor) dropWrapped() {
 	const longest = 8
-	calls := e.function != "" && !among(e.at(0), keywords+" super func function") && wrappedCall.re().MatchString(e.code())
+	calls := (e.function != "" || !e.characters) && !among(e.at(0), keywords+" super func function") && wrappedCall.re().MatchString(e.code())
 	if !e.starts || !e.open || e.body > 0 || e.drop == "" || e.tokens[0].quiet || !calls && !among(e.at(0), "throw raise") {
 		return
 	}
@@ -42,7 +43,7 @@ func (e *editor) dropWrapped() {
 			}
 			whole, tail := strings.Join(before, "\n"), l.text[last.to:]
 			after := whole[:e.indent()] + strings.Replace(e.drop, "%s", whole[e.indent():len(whole)-len(tail)], 1) + tail
-			e.versions = append(e.versions, Mutant{Before: whole, After: after, End: l.number, Arid: e.arid || e.tokens[0].arid})
+			e.versions = append(e.versions, Mutant{Before: whole, After: after, End: l.number, Arid: e.arid || e.tokens[0].arid || calls && e.function == ""})
 			return
 		}
 	}

@@ -56,6 +56,7 @@ func TestAFaultThatChangesNothingIsNotReported(t *testing.T) {
 		{"words.go", "func f() error {\n\tif a {\n\t\treturn errors.New(b)\n\t}\n\treturn err\n}", "false &&", "return err\n", "return nil\n"},
 		{"either.py", "def f():\n  if a:\n    msgs.append(b)\n  else:\n    msgs.append(c)", "False and", "msgs.append(c)", "g(c)"},
 		{"old.py", "a = deprecated(b, use='c.d')", "'x'", "deprecated", "wrapped"},
+		{"outer.py", "class A:\n  g(\n    a)", "pass", "class A", "def f()"},
 		{"zero.go", "func f() Mode {\n\treturn Strict\n}", "*new(", "Strict", "g()"},
 		{"class.py", "a = re.compile(r'[ab]+')", "[ab]'", "r'[", "r'c["},
 		{"enum.py", "OPEN = 0\nSHUT = 1", "SHUT = 2", "OPEN = 0", "TRIES = 5"},
