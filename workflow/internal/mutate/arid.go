@@ -15,6 +15,7 @@ var (
 	// incidental has in its group the use of a cache, or a message that is kept for later.
 	incidental = pattern(`^((?:\} else )?if\b.*(?:\bin [\w.]*(?i:cache|memo)\b|(?i:cache|memo)(?:\[|\.(?:has|get|Load)\()|[ (]cached\b).*)|` +
 		`^([\w.]*(?i:cache|memo)(?:\[.*\] = |\.(?:set|Store)\().*)|^(?:(?:const|let|var) )?(?:\w*(?:msg|Msg)|(?:err|error)_?(?i:message)) [:+]?= (.*["'\x60].*)|` +
+		`^((?:[\w$]+\.)*_?(?i:metrics?|telemetry|analytics|statsd|tracer|span)\.\w+[(.].*)|\b(?:className|style|sx)[=:] ?(.*)|(["']#[\da-fA-F]{6}["'])|` +
 		`^((?:err(?:or)?_?)?(?i:msg)\w*\.(?:append|push)\(.*)|\b(?:help|metavar|description|epilog)=("[^"]*"|'[^']*')`)
 	// ranks is the name of a function of whose result only the sign counts, and rank a result of it.
 	ranks = pattern(`(?i)^_*(?:compare|cmp)|(?:compare|cmp|comparator)_*$`)
@@ -60,6 +61,27 @@ func mark(lang language, lines []*line) {
 		}
 		if among(l.at(0), "raise throw panic") && exhausted(lines[:i]) {
 			l.arid = true
+		}
+	}
+}
+
+var (
+	// tag is a line of JSX that starts with a tag or with an attribute's text, and opensTag one that leaves prose to follow.
+	tag      = pattern(`^(?:(?:return )?\(?</?[A-Za-z>][\w.]*(?:[ />]|$)|[\w-]+=")`)
+	opensTag = pattern(`^<(?:[A-Za-z].*[^/=])?>$|^<\w>$|^>$`)
+)
+
+// markMarkup makes the tags and the prose of JSX quiet. What is in braces is code.
+func markMarkup(lang language, lines []*line) {
+	for i, l := range lines {
+		if !lang.patterns || lang.bare || !tag.re().MatchString(l.code()) && (i == 0 || !opensTag.re().MatchString(lines[i-1].code())) {
+			continue
+		}
+		braces := 0
+		for at := range l.tokens {
+			t := &l.tokens[at]
+			braces += strings.Count("{", t.text) - strings.Count("}", t.text)
+			t.quiet = t.quiet || braces <= 0 && t.text != "return"
 		}
 	}
 }

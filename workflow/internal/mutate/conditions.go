@@ -1,6 +1,9 @@
 package mutate
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // condition finds the tokens that an if tests, where they are all in this line.
 func (e *editor) condition() (from, to int, found bool) { return e.tested("if elif elseif") }
@@ -112,7 +115,7 @@ var leaves = pattern(`^(?:return|throw|raise|continue|break)\b`)
 // right can be worked out, or it is in the condition of a step after which the function goes on.
 func (e *editor) onlyWidens(i int) bool {
 	left := e.line.text[:e.tokens[i].from]
-	if i == 0 || present.re().MatchString(left) || e.at(i+1) == "typeof" || e.at(i-1) == e.at(i+1) || e.at(0) == "while" {
+	if i == 0 || i+1 == len(e.tokens) || present.re().MatchString(left) || e.at(i+1) == "typeof" || e.at(i-1) == e.at(i+1) || e.at(0) == "while" {
 		return true
 	}
 	_, to, found := e.condition()
@@ -123,8 +126,32 @@ func (e *editor) onlyWidens(i int) bool {
 	return !leaves.re().MatchString(code)
 }
 
+// missing ends in a test that something is not there, which mostly sees to it that what follows the or can be worked out.
+var missing = pattern(`(?:[( ]!(?:ok|found|exists)|===? (?:nil|null|undefined)|is None) $`)
+
 // present ends in a test that something is there, or of its type.
 var present = pattern(`(?:!==? (?:nil|null|undefined|-1)|is not None|\bok|typeof \S+ ===? \S+|(?:isinstance|hasattr|isArray)\(.*\)|\bl(?:en|ength)\b\S* >=? \d+) $`)
+
+// loosenResult takes the effect out of each clause of a result, and fixes one that has a line of its own in a long condition.
+func (e *editor) loosenResult() {
+	from, to, _ := e.resultSpan()
+	parts := slices.Concat(e.clauses(from, to, "&& and"), e.clauses(from, to, "|| or"))
+	if last := len(e.tokens) - 1; !e.open && !e.starts && last > 0 && !e.has(0, last, "= : , return") {
+		if among(e.at(last), "&& || and or") {
+			parts = append(parts, [2]int{0, last})
+		} else if among(e.at(0), "&& || and or") && e.at(last) != ";" {
+			parts = append(parts, [2]int{1, last + 1})
+		} else if strings.HasSuffix(e.previous(), "&&") || strings.HasSuffix(e.previous(), "||") {
+			parts = append(parts, [2]int{0, e.until(0, ";")})
+		}
+	}
+	for _, c := range parts {
+		if e.always != "" && c[0] < c[1] {
+			e.as(everTrue, func() { e.wrap(c[0], c[1], "("+e.always+")") })
+			e.as(neverTrue, func() { e.wrap(c[0], c[1], "("+e.never+")") })
+		}
+	}
+}
 
 func (e *editor) hasElse() bool {
 	rest := e.after()

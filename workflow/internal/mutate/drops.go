@@ -1,6 +1,9 @@
 package mutate
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // dropStatement takes out a call, an assignment or a throw that fills its line.
 func (e *editor) dropStatement() {
@@ -59,10 +62,10 @@ func (e *editor) initialises() bool {
 	return e.declares && !e.has(0, assigns, ". [ ->") && e.at(0)[0] != '@' || e.unset[variable{e.function, name}] || e.unset[variable{"", name}]
 }
 
-// dropSteps takes a call that filters or sorts out of a chain.
-func (e *editor) dropSteps() {
+// dropSteps takes a call of one of some methods out of a chain.
+func (e *editor) dropSteps(methods string) {
 	for i := e.body; i+1 < len(e.tokens); i++ {
-		if e.at(i) != "." || !among(e.at(i+1), e.steps) {
+		if e.at(i) != "." || !among(e.at(i+1), methods) {
 			continue
 		}
 		if end := i + 3; e.at(i+2) == "(" && end < len(e.tokens) {
@@ -76,4 +79,19 @@ func (e *editor) dropSteps() {
 			e.put(i, i+2, "")
 		}
 	}
+}
+
+// emptyBlock takes out all that a brace at the line's end holds, where no type can object.
+func (e *editor) emptyBlock() {
+	const longest = 40
+	last, under := e.tokens[len(e.tokens)-1], block(e.rest)
+	if e.nothing == "" || last.text != "{" || last.quiet || e.has(0, len(e.tokens), "if class switch enum") || len(under) == 0 || len(under)+1 == len(e.rest) {
+		return
+	}
+	end, closer := under[len(under)-1], e.rest[len(under)+1]
+	if closer.at(0) != "}" || closer.tokens[0].depth != last.depth || end.number-e.number > longest ||
+		!slices.ContainsFunc(under, func(l *line) bool { return !l.tokens[0].quiet }) {
+		return
+	}
+	e.versions = append(e.versions, Mutant{Before: strings.Join(e.raw[e.number-1:closer.number-1], "\n"), After: e.line.text})
 }

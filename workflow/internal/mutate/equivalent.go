@@ -140,7 +140,7 @@ func (e *editor) blank() bool {
 }
 
 // clears is a statement that sets something to nothing, which it often is already, or that keeps no result.
-var clears = pattern(`^[\w$@.>-]+ = (?:0|nil|null|None|""|'');?$|^_ = \w+\[`)
+var clears = pattern(`^[\w$@.>-]+ = (?:0|nil|null|None|""|''|[\w.]+\{\});?$|^_ = \w+\[`)
 
 // private reports whether the line is part of the header of a function that only its own file calls, mostly with every argument.
 func (e *editor) private() bool {

@@ -45,8 +45,8 @@ type language struct {
 	results [][2]string
 	// swaps are pairs, as old>new or as both<>ways.
 	swaps string
-	// steps are the methods that a chain of calls still builds without.
-	steps string
+	// steps are the methods that a chain of calls still builds without, and tidies those that it often does the same without.
+	steps, tidies string
 	// semicolons is set if each statement ends in one, and declares if an assignment makes a variable.
 	semicolons, declares bool
 	// characters is set if single quotes hold a character, and words if a line is a command, with no arithmetic.
@@ -128,7 +128,7 @@ func languages() []language {
 			types: `^if (?:\w+\.)?TYPE_CHECKING|^\w+: (?:\w+\.)?TypeAlias\b|^type \w+`, typeSpan: `\b(?:Literal|Optional|Union|Callable|Type)\[[^=]*\]|\bcast\(["'][^,]*`,
 			aridBlock: `^if __name__|^def __(?:hash|repr)__\(|^except \(?(?:Import|ModuleNotFound|Assertion)Error\b`,
 			styles:    [][2]string{{`^([\w. ]+) : [^=]+ =`, "$1 ="}, {`(^| )u (["'])`, "$1$2"}, {`\bsuper \( \w+ , self \)`, "super ( )"}},
-			not:       "not (%s)", never: "False and (%s)", always: "True or (%s)", drop: "pass", nothing: "None", and: "and",
+			not:       "not (%s)", never: "False and (%s)", always: "True or (%s)", drop: "pass", nothing: "None", and: "and", tidies: "strip lower upper replace copy",
 			swaps: operators + "True<>False and<>or any<>all //>* startswith<>endswith lower<>upper lstrip<>rstrip strip>lstrip",
 		},
 		{
@@ -141,8 +141,8 @@ func languages() []language {
 			styles:   [][2]string{{`\b(?:var|let)\b`, "const"}, {`\b(const \w+) : [^=]+ =`, "$1 ="}, {`\( (\w+) \) =>`, "$1 =>"}},
 			relay:    `\nif \((?:err|error)\).*\s(?:return )?(?:throw |\w+\()(?:err|error)\)?;?\s*$`,
 			not:      "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: ";", nothing: "null", and: "&&",
-			steps: "filter sort toSorted reverse toReversed", spliced: `\$\{([^{}]+)\}`,
-			swaps: operators + "??>&& some<>every startsWith<>endsWith toLowerCase<>toUpperCase trimStart<>trimEnd trim>trimEnd push<>unshift ?.>.",
+			steps: "filter sort toSorted reverse toReversed", tidies: "slice substring substr trim toLowerCase toUpperCase replace", spliced: `\$\{([^{}]+)\}`,
+			swaps: operators + "??>&& some<>every startsWith<>endsWith toLowerCase<>toUpperCase trimStart<>trimEnd trim>trimEnd push<>unshift",
 		},
 		{
 			extensions: ".rs", comment: `//.*|/\*(?s:/\*.*?\*/|.)*?\*/`, text: `r##"(?s:.*?)"##|r#"(?s:.*?)"#|r"[^"]*"|"(?:\\(?s:.)|[^"\\])*"|` + character, characters: true, semicolons: true, tails: true,

@@ -116,7 +116,9 @@ func TestAWrappedStatementIsDropped(t *testing.T) {
 	} {
 		got := ""
 		for _, m := range ofNewFile(file, c.src) {
-			got += m.Apply(c.src)
+			if m.Kind == dropped {
+				got += m.Apply(c.src)
+			}
 		}
 		if got != c.want {
 			t.Errorf("%s: got %q", file, got)
@@ -132,8 +134,36 @@ func TestAResultHasTheTypeOfTheInnermostFunction(t *testing.T) {
 		"A.java":     {"int f() {\n  var g = a -> {\n    return a.b;\n  };\n}\n", ""},
 		"inner.rs":   {"fn f() -> bool {\n  let g = |a| {\n    return a.b;\n  };\n}\n", ""},
 	} {
-		if got := listed(ofNewFile(file, c.src)); got != c.want {
+		inner := slices.DeleteFunc(ofNewFile(file, c.src), func(m Mutant) bool { return m.Line == 2 })
+		if got := listed(inner); got != c.want {
 			t.Errorf("%s: got %q", file, got)
+		}
+	}
+}
+
+func TestFinerFaults(t *testing.T) {
+	for _, c := range []struct {
+		file, src, want string
+		kind            Kind
+	}{
+		{"a.js", "try {\n} catch {\n  // why\n  g()\n}\n", "try {\n} catch {\n}\n", emptied},
+		{"a.js", "a = b?.c\n", "a = b.c\n", unguarded},
+		{"a.js", "a = b.slice(1).c\n", "a = b.c\n", skipped},
+		{"a.js", "if (\n  a.b &&\n  c\n) {}\n", "if (\n  (false && (a.b)) &&\n  c\n) {}\n", neverTrue},
+		{"a.py", "def f():\n  return a and b\n", "def f():\n  return a and (True or (b))\n", everTrue},
+		{"a.py", "def f():\n  return g(a)\n", "def f():\n  return []\n", returned},
+		{"a.go", "func f() T {\n\treturn T{\n\t\ta,\n\t}\n}\n", "func f() T {\n\treturn *new(T); return T{\n\t\ta,\n\t}\n}\n", returned},
+	} {
+		if mutants := ofNewFile(c.file, c.src); !slices.ContainsFunc(mutants, func(m Mutant) bool { return m.Kind == c.kind && m.Apply(c.src) == c.want }) {
+			t.Errorf("want %q, got\n%s", c.want, listed(mutants))
+		}
+	}
+}
+
+func TestFilesThatOnlyServeTestsGetNoFault(t *testing.T) {
+	for file, want := range map[string]bool{"a.test-d.ts": false, "a.stories.tsx": false, "b/__mocks__/a.js": false, "conftest.py": false, "stories.js": true} {
+		if got := len(ofNewFile(file, "a = 2\n")) > 0; got != want {
+			t.Errorf("%s: got %t", file, got)
 		}
 	}
 }

@@ -13,7 +13,9 @@ type editor struct {
 	unset map[variable]bool
 	// earlier are the lines before it, and rest those from it on.
 	earlier, rest []*line
-	versions      []Mutant
+	// raw has all the lines of the file.
+	raw      []string
+	versions []Mutant
 }
 
 // makeVersions puts first those that say most, whether they are caught or missed.
@@ -42,7 +44,7 @@ func (e *editor) makeVersions() {
 	e.fairly(g.spares, func() { e.as(moved, func() { e.each(e.boundary) }) })
 	e.as(revalued, func() { e.each(e.otherNumber); e.each(e.otherText) })
 	e.as(rematched, func() { e.expressions(expression.dropQuantifier); e.expressions(expression.dropAnchor) })
-	e.as(skipped, e.dropSteps)
+	e.as(skipped, func() { e.dropSteps(e.steps) })
 	e.switchOff(g)
 	e.loosen(g)
 	if from, to, found := e.choice(); found {
@@ -55,7 +57,11 @@ func (e *editor) makeVersions() {
 
 // finer makes the versions that are harmless more often than not, wherever they are.
 func (e *editor) finer() {
-	e.as(revalued, func() { e.each(e.nextNumber) })
+	e.as(revalued, func() { e.each(e.nextNumber); e.each(e.noText) })
+	e.as(unguarded, func() { e.each(e.dropNullCheck) })
+	e.as(skipped, func() { e.dropSteps(e.tidies) })
+	e.as(emptied, e.emptyBlock)
+	e.loosenResult()
 	e.as(returned, e.emptyResults)
 	e.stopLoop()
 }
@@ -174,7 +180,8 @@ func (e *editor) binary(i int) (between, spaced bool) {
 
 // swap is arid where it only takes a step in more cases, still trims one end, or still adds to a list.
 func (e *editor) swap(i int, t token) change {
-	return change{e.opposite(i, t), among(t.text, "&& and") && !e.words && e.onlyWidens(i) || among(t.text, "trim strip push unshift")}
+	checks := among(t.text, "|| or") && missing.re().MatchString(e.line.text[:t.from])
+	return change{e.opposite(i, t), among(t.text, "&& and") && !e.words && e.onlyWidens(i) || checks || among(t.text, "trim strip push unshift")}
 }
 
 func (e *editor) opposite(i int, t token) string {
@@ -188,12 +195,19 @@ func (e *editor) opposite(i int, t token) string {
 		return "" // unless takes no further branches
 	case t.kind == word && !e.called(i) && !among(t.text, "true false True False and or if unless"):
 		return "" // a name of the project's own
-	case t.kind == symbol && t.text != "?." && !between, e.inType(i, spaced):
+	case t.kind == symbol && !between, e.inType(i, spaced):
 		return ""
 	case among(t.text, "+ += % *") && slices.ContainsFunc(e.tokens, func(t token) bool { return t.kind == text }):
 		return "" // it joins texts
 	}
 	return e.swaps[t.text]
+}
+
+func (e *editor) dropNullCheck(i int, t token) change {
+	if t.text != "?." || !e.patterns || among(e.at(i+1), "( [") {
+		return change{}
+	}
+	return change{text: "."}
 }
 
 // inType reports whether a token that looks like an operator marks a pointer, or joins two traits.

@@ -46,9 +46,12 @@ func (e *editor) result() {
 	switch value := strings.ToLower(e.at(from)); {
 	case to == from, to == from+1 && among(value, "true false nil none null nullptr undefined"), value == "ok" && e.at(from+2) == "None":
 	case e.nothing != "" && whole:
-		e.wrap(from, to, e.nothing)
+		// A literal has a fault of its own, and an empty one is as good as nothing.
+		e.fairly(to == from+1 && e.tokens[from].kind != word, func() { e.wrap(from, to, e.nothing) })
 	case e.nothing != "":
 		e.wrap(from, from+1, e.nothing+" "+e.and+" %s")
+	case !whole && e.open && strings.HasSuffix(e.resultFormat(), "; return %s"):
+		e.wrap(from, from+1, e.resultFormat())
 	case whole && (to > from+1 || e.tokens[from].kind == word):
 		if format := e.resultFormat(); !givesTheSame(format, e.between(from, to)) {
 			// A named constant may be its type's zero.

@@ -61,6 +61,7 @@ var (
 	// unobserved is a statement that no test should have to notice.
 	unobserved = pattern(`^(?:(?:import|from|package|use|require|require_relative|require_once|assert|debug_assert\w*|static_assert)(?:[(!]| [^=+:-])|` +
 		`(?:[\w$@]+(?:\(\))?(?:\.|->|::))*[_$@]?(?i:[kgs]?log|logger|logging|logrus|zap|console|tracing|warnings)(?:\(\))?(?:\.|->|::)\w|` +
+		`(?:[\w$]+(?:\.|->))+_?(?i:log(?:f|ln|_?(?:debug|info|warn|warning|error))?|debugf|tracef|infof|warnf)\(|[\w.]+\.__doc__ = |` +
 		`(?:(?:debug|trace|info|warn|error|eprintln|dbg)!|(?i:log_?(?:f|debug|info|warn|warning|error)?)|syslog|debug|_*(?:warn|deprecat)\w*|error_log|perror|(?:time\.)?[sS]leep)(?:\(| [^=+:-])|` +
 		`.*\b(?:f?print\w*|Fprint\w*)\(.*[sS]tderr|System\.err|std::cerr|Console\.Error)`)
 	// wording is a call whose arguments are a message or a hint.

@@ -36,11 +36,15 @@ func (s *Search) Missed(m Mutant) { s.missed = append(s.missed, m) }
 
 // All gives each mutant that is still worth a run. Those that would only show a known gap again are left out,
 // unless nothing was caught and too few were missed to say that the tests do not see the change.
+// A file that the tests do not seem to run waits until the others are done.
 func (s *Search) All() iter.Seq[Mutant] {
 	return func(yield func(Mutant) bool) {
 		var known []Mutant
-		for _, m := range s.mutants {
-			switch {
+		queue := slices.Clone(s.mutants)
+		for i := 0; i < len(queue); i++ {
+			switch m := queue[i]; {
+			case i < len(s.mutants) && s.unseen(m.Path):
+				queue = append(queue, m)
 			case !s.thorough && slices.ContainsFunc(s.caught, func(o Mutant) bool { return o.Path == m.Path && o.Site == m.Exit }):
 			case slices.ContainsFunc(s.missed, func(o Mutant) bool { return o.Path == m.Path && o.Site == m.Site || !s.thorough && m.repeats(o) }):
 				known = append(known, m)
@@ -54,6 +58,11 @@ func (s *Search) All() iter.Seq[Mutant] {
 			}
 		}
 	}
+}
+
+func (s *Search) unseen(file string) bool {
+	elsewhere := func(m Mutant) bool { return m.Path != file }
+	return len(slices.DeleteFunc(slices.Clone(s.caught), elsewhere)) == 0 && len(slices.DeleteFunc(slices.Clone(s.missed), elsewhere)) >= ledger.BlindAfter
 }
 
 // repeats reports whether two mutants are the same edit of the same code, or one is in the block that the other switches off.

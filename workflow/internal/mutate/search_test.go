@@ -39,3 +39,18 @@ func TestASearchGoesByWhatWasMissed(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileThatNoTestRunsWaitsForTheOthers(t *testing.T) {
+	mutants := append(ofNewFile("a.py", "a()\nb()\nc()\nd()\n"), ofNewFile("b.py", "e()\nf()\ng()\nh()\ni()\n")...)
+	got, search := "", NewSearch(Spread(mutants), 20)
+	for m := range search.All() {
+		if got += m.Before[:1]; m.Path == "a.py" {
+			search.Missed(m)
+		} else {
+			search.Caught(m)
+		}
+	}
+	if got != "aebfcghid" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -3,7 +3,7 @@ package mutate
 import "strings"
 
 // otherText replaces a whole text, since one more character often does no harm. A format keeps its places to fill.
-// An empty one is arid unless it is a result.
+// A label is arid, and so is an empty text unless it is a result.
 func (e *editor) otherText(i int, t token) change {
 	quote := t.text[:1]
 	isText := t.kind == text && (quote == `"` || quote == "'" && !e.characters || quote == "`" && e.patterns) && !strings.HasPrefix(t.text, quote+quote+quote)
@@ -21,7 +21,20 @@ func (e *editor) otherText(i int, t token) change {
 	case content == other:
 		other = "y"
 	}
-	return change{quote + other + quote, e.isLabel(i) || content == "" && !among(e.at(i-1), "return ? :") && e.at(i+1) != "if"}
+	chosen := among(e.at(i-1), "return ?") || e.at(i-1) == ":" && (i == 1 || e.has(0, i, "?")) || e.at(i+1) == "if"
+	shown := e.at(i-1) == ":" && !chosen && caption.re().MatchString(content)
+	return change{quote + other + quote, e.isLabel(i) || shown || content == "" && !chosen}
+}
+
+// caption is a word or two for people to read, which in a table is mostly a label on a screen.
+var caption = pattern(`^\p{Lu}\p{Ll}+(?: \pL+)?$|[^\x00-\x7f].|.[^\x00-\x7f]`)
+
+// noText empties a text that otherText changes.
+func (e *editor) noText(i int, t token) change {
+	if e.otherText(i, t).text == "" {
+		return change{}
+	}
+	return change{text: t.text[:1] + t.text[:1]}
 }
 
 // splices makes versions of the code within the line's texts, unless they are messages.

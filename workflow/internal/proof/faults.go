@@ -154,6 +154,8 @@ func (p *prover) mutate(ctx context.Context, rows []*row, checks []*check) (*led
 	for m := range search.All() {
 		switch {
 		case found.Stopped != "":
+		case bound.Max == 0:
+			found.Stopped = "tests.mutants.max is 0"
 		case len(found.Mutants) == bound.Max:
 			found.Stopped = "tests.mutants.max was reached"
 		case len(found.Mutants) > 0 && time.Now().After(deadline):

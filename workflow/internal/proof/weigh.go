@@ -85,7 +85,7 @@ func (r Runs) otherwise(v Verdict, stubbed bool) Verdict {
 	case r.unjudged() && r.Fault != nil && r.Control != nil && turned(r.Fault.Run, r.Here):
 		v.Without, v.Mutant = r.Fault.Run.Run.Link, &r.Fault.Mutant
 	case r.Tried > 0:
-		v.Doubt += ", and no assertion of its own failed on the " + md.Count(r.Tried, "fault", "faults") + " planted in the change"
+		v.Doubt += ", and no assertion of its own failed on the " + md.Count(r.Tried, "fault", "faults") + " tried for a proof"
 	}
 	return v
 }
