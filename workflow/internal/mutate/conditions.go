@@ -137,11 +137,12 @@ func (e *editor) loosenResult() {
 	from, to, _ := e.resultSpan()
 	parts := slices.Concat(e.clauses(from, to, "&& and"), e.clauses(from, to, "|| or"))
 	if last := len(e.tokens) - 1; !e.open && !e.starts && last > 0 && !e.has(0, last, "= : , return") {
-		if among(e.at(last), "&& || and or") {
+		switch {
+		case among(e.at(last), "&& || and or"):
 			parts = append(parts, [2]int{0, last})
-		} else if among(e.at(0), "&& || and or") && e.at(last) != ";" {
+		case among(e.at(0), "&& || and or") && e.at(last) != ";":
 			parts = append(parts, [2]int{1, last + 1})
-		} else if strings.HasSuffix(e.previous(), "&&") || strings.HasSuffix(e.previous(), "||") {
+		case strings.HasSuffix(e.previous(), "&&"), strings.HasSuffix(e.previous(), "||"):
 			parts = append(parts, [2]int{0, e.until(0, ";")})
 		}
 	}

@@ -23,14 +23,18 @@ func (e *editor) dropStatement() {
 	}
 }
 
-// wrappedCall is the first line of a statement that is only a call.
 var wrappedCall = pattern(`^(?:await )?[\w$]+(?:(?:\.|->|::)[\w$]+)*\(`)
+
+// calls reports whether the line starts with a call.
+func (e *editor) calls() bool {
+	return (e.function != "" || !e.characters) && !among(e.at(0), keywords+" super func function") && wrappedCall.re().MatchString(e.code())
+}
 
 // dropWrapped takes out a throw or a call that is spread over a few lines. Outside a function, such a call mostly declares
 // something, and is arid.
 func (e *editor) dropWrapped() {
 	const longest = 8
-	calls := (e.function != "" || !e.characters) && !among(e.at(0), keywords+" super func function") && wrappedCall.re().MatchString(e.code())
+	calls := e.calls()
 	if !e.starts || !e.open || e.body > 0 || e.drop == "" || e.tokens[0].quiet || !calls && !among(e.at(0), "throw raise") {
 		return
 	}

@@ -3,7 +3,6 @@ package mutate
 import "strings"
 
 // otherText replaces a whole text, since one more character often does no harm. A format keeps its places to fill.
-// A label is arid, and so is an empty text unless it is a result.
 func (e *editor) otherText(i int, t token) change {
 	quote := t.text[:1]
 	isText := t.kind == text && (quote == `"` || quote == "'" && !e.characters || quote == "`" && e.patterns) && !strings.HasPrefix(t.text, quote+quote+quote)
@@ -21,9 +20,14 @@ func (e *editor) otherText(i int, t token) change {
 	case content == other:
 		other = "y"
 	}
+	return change{quote + other + quote, e.aridText(i, content)}
+}
+
+// aridText reports whether the text at a token is a label, or is empty and no result.
+func (e *editor) aridText(i int, content string) bool {
 	chosen := among(e.at(i-1), "return ?") || e.at(i-1) == ":" && (i == 1 || e.has(0, i, "?")) || e.at(i+1) == "if"
 	shown := e.at(i-1) == ":" && !chosen && caption.re().MatchString(content)
-	return change{quote + other + quote, e.isLabel(i) || shown || content == "" && !chosen}
+	return e.isLabel(i) || shown || content == "" && !chosen
 }
 
 // caption is a word or two for people to read, which in a table is mostly a label on a screen.

@@ -186,10 +186,12 @@ func (p *prover) mutate(ctx context.Context, rows []*row, checks []*check) (*led
 
 // tell gives a search what became of one of its mutants.
 func (c catch) tell(search *mutate.Search, m mutate.Mutant) {
-	if c.outcome == ledger.Caught {
+	switch c.outcome {
+	case ledger.Caught:
 		search.Caught(m)
-	} else if c.outcome == ledger.Missed {
+	case ledger.Missed:
 		search.Missed(m)
+	default: // one that does not build says nothing
 	}
 }
 
