@@ -36,16 +36,36 @@ func (e *editor) choice() (from, to int, found bool) {
 		if _, spaced := e.binary(i); e.at(i) != "?" || !spaced || e.at(e.until(i+1, ":")) != ":" {
 			continue
 		}
-		from = i
-		for depth := e.tokens[i].depth; from > e.body; from-- {
-			if t := e.tokens[from-1]; t.depth < depth || t.depth == depth && among(t.text, "= += -= => -> , : ; ... << return yield throw else") {
-				break
-			}
-		}
-		// At the start of a line that goes on from another, the condition may have begun earlier.
-		return from, i, from < i && (from > 0 || e.previous() == "" || opensValue.re().MatchString(e.previous()))
+		return e.valueBefore(i, e.tokens[i].depth)
 	}
 	return 0, 0, false
+}
+
+// wrappedChoice does the same where the question mark starts the next line.
+func (e *editor) wrappedChoice() (from, to int, found bool) {
+	if len(e.rest) < 2 || e.rest[1].at(0) != "?" {
+		return 0, 0, false
+	}
+	return e.valueBefore(len(e.tokens), e.rest[1].tokens[0].depth)
+}
+
+// valueBefore finds the expression at some depth that ends before a token.
+func (e *editor) valueBefore(end, depth int) (from, to int, found bool) {
+	for from = end; from > e.body; from-- {
+		if t := e.tokens[from-1]; t.depth < depth || t.depth == depth && among(t.text, "= += -= => -> , : ; ... << return yield throw else") {
+			break
+		}
+	}
+	// At the start of a line that goes on from another, it may have begun earlier.
+	return from, end, from < end && (from > 0 || e.previous() == "" || opensValue.re().MatchString(e.previous()))
+}
+
+// decide makes a choice go one way, and then the other.
+func (e *editor) decide(from, to int, found bool) {
+	if found {
+		e.as(neverTrue, func() { e.wrap(from, to, e.never) })
+		e.as(everTrue, func() { e.wrap(from, to, e.always) })
+	}
 }
 
 // guard is the condition of a line's if. With none, from and to are the same.

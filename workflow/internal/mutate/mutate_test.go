@@ -147,6 +147,7 @@ func TestFinerFaults(t *testing.T) {
 		kind            Kind
 	}{
 		{"a.js", "try {\n} catch {\n  // why\n  g()\n}\n", "try {\n} catch {\n}\n", emptied},
+		{"a.js", "a = b || c\n  ? d\n  : e\n", "a = false && (b || c)\n  ? d\n  : e\n", neverTrue},
 		{"a.js", "a = b?.c\n", "a = b.c\n", unguarded},
 		{"a.js", "a = b.slice(1).c\n", "a = b.c\n", skipped},
 		{"a.js", "if (\n  a.b &&\n  c\n) {}\n", "if (\n  (false && (a.b)) &&\n  c\n) {}\n", neverTrue},

@@ -47,20 +47,18 @@ func (e *editor) makeVersions() {
 	e.as(skipped, func() { e.dropSteps(e.steps) })
 	e.switchOff(g)
 	e.loosen(g)
-	if from, to, found := e.choice(); found {
-		e.as(neverTrue, func() { e.wrap(from, to, e.never) })
-		e.as(everTrue, func() { e.wrap(from, to, e.always) })
-	}
+	e.decide(e.choice())
 	e.as(revalued, e.splices)
 	e.fairly(true, e.finer)
 }
 
-// finer makes the versions that are harmless more often than not, wherever they are.
+// finer makes the versions that are only for a proof or a thorough search, wherever they are.
 func (e *editor) finer() {
 	e.as(revalued, func() { e.each(e.nextNumber); e.each(e.noText) })
 	e.as(unguarded, func() { e.each(e.dropNullCheck) })
 	e.as(skipped, func() { e.dropSteps(e.tidies) })
 	e.as(emptied, e.emptyBlock)
+	e.decide(e.wrappedChoice())
 	e.loosenResult()
 	e.as(returned, e.emptyResults)
 	e.stopLoop()
