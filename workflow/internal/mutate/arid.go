@@ -12,6 +12,10 @@ var (
 	aridSpan = pattern(`(?i:timeout|deadline|delay|interval|capacity|(?:buf(?:fer)?|pool|chunk|batch|cache|max)_?size)\w*(?:: *\w+)? *[=:]+ *(\d+)|\b(\d+)\)\[0\]|` +
 		`^((?:[\w$]+(?:\.|->))*(?:[cC]lose|Dispose|free|fclose|R?(?:Lock|Unlock)|(?:un)?lock|acquire|release)\([^()]*\);?)$|` +
 		`^((?:raise|throw(?: new)?|panic)\W+(?:\w+\.)?(?:AssertionError|NotImplemented|UnsupportedOperation|(?i:unreachable)).*)`)
+	// reserves has in its group the taking of room ahead of its use.
+	reserves = pattern(`^((?:[\w.]+ = )?(?:[\w$]+(?:\.|->))+(?:Grow|Clip|reserve(?:_exact)?|shrink_to_fit|[eE]nsureCapacity|trimToSize)\(.*|if .*\bcap\(.*)`)
+	// debugging is the header of a block that only runs for someone who is looking for a bug.
+	debugging = pattern(`^if \(?(?:[\w$@]+(?:\.|->))*[_$@]*(?i:(?:is_?)?debug(?:_?(?:mode|enabled))?)_*(?:\(\))?\)?(?: \{|:)?$`)
 	// incidental has in its group the use of a cache, or a message that is kept for later.
 	incidental = pattern(`^((?:\} else )?if\b.*(?:\bin [\w.]*(?i:cache|memo)\b|(?i:cache|memo)(?:\[|\.(?:has|get|Load)\()|[ (]cached\b).*)|` +
 		`^([\w.]*(?i:cache|memo)(?:\[.*\] = |\.(?:set|Store)\().*)|^(?:(?:const|let|var) )?(?:\w*(?:msg|Msg)|(?:err|error)_?(?i:message)) [:+]?= (.*["'\x60].*)|` +
@@ -44,7 +48,7 @@ func mark(lang language, lines []*line) {
 				part.cover(0, len(part.text), func(t *token) { t.quiet = true })
 			}
 		}
-		if blocks.MatchString(code) || elsewhere.re().MatchString(code) || needless.re().MatchString(l.text) || bailsOut(lines[i:]) {
+		if blocks.MatchString(code) || debugging.re().MatchString(code) || elsewhere.re().MatchString(code) || needless.re().MatchString(l.text) || bailsOut(lines[i:]) {
 			l.arid = true
 			for _, inner := range block(lines[i:]) {
 				inner.arid = true
@@ -91,7 +95,7 @@ func markSpans(lang language, l *line) {
 	for _, at := range lang.typeSpan.re().FindAllStringIndex(l.code(), -1) {
 		l.cover(l.indent()+at[0], l.indent()+at[1], func(t *token) { t.quiet = true })
 	}
-	spans := []pattern{aridSpan, incidental, lang.aridSpan}
+	spans := []pattern{aridSpan, reserves, incidental, lang.aridSpan}
 	if ranks.re().MatchString(l.function) {
 		spans = append(spans, rank)
 	}

@@ -69,6 +69,8 @@ func TestAFaultThatChangesNothingIsNotReported(t *testing.T) {
 		{"falsy.js", "function f() {\n  return 0\n}", "null", "0", "a"},
 		{"zero.go", "func f() Mode {\n\treturn Strict\n}", "*new(", "Strict", "g()"},
 		{"class.py", "a = re.compile(r'[ab]+')", "[ab]'", "r'[", "r'c["},
+		{"room.go", "func f() {\n\tb.Grow(n)\n}", "if false", "Grow", "Write"},
+		{"debug.py", "def f(self):\n  if self.debug:\n    print(a)", "pass", "debug", "shown"},
 		{"enum.py", "OPEN = 0\nSHUT = 1", "SHUT = 2", "OPEN = 0", "TRIES = 5"},
 	} {
 		t.Run(c.file, func(t *testing.T) {

@@ -50,10 +50,10 @@ func Highlight(file, src string) string {
 		return ""
 	}
 	x, words, kinds := newLexer(lang), keywordsOf(lang), make([]byte, 0, len(src))
-	var previous token
 	for len(kinds) < len(src) {
 		rest := src[len(kinds):]
-		t := x.read(rest, previous)
+		previous := x.previous
+		t := x.read(rest)
 		// To seek the end of each of many comments that have none would take quadratic time.
 		if t.text == "" || t.kind == symbol && strings.HasPrefix(rest, "/*") && strings.Contains(lang.comment, `/\*`) {
 			t = token{kind: symbol, text: rest}
@@ -68,9 +68,6 @@ func Highlight(file, src string) string {
 		}
 		for range len(t.text) {
 			kinds = append(kinds, letter)
-		}
-		if t.kind != comment && strings.TrimSpace(t.text) != "" {
-			previous = t
 		}
 	}
 	return string(kinds)

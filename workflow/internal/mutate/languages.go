@@ -12,6 +12,8 @@ type language struct {
 	// comment and text are patterns for a comment and for a string. patterns is set if /…/ is one too.
 	comment, text string
 	patterns      bool
+	// literal is a pattern for a text that starts like an operator.
+	literal pattern
 	// heredoc is a pattern for the start of a text that runs until the word in its group.
 	heredoc string
 	// spliced is a pattern for code within a text, in its group.
@@ -60,6 +62,9 @@ const (
 	doubleQuoted = `"(?:\\(?s:.)|[^"\\\n])*"`
 	singleQuoted = `'(?:\\(?s:.)|[^'\\\n])*'`
 	longQuoted   = `"(?:\\(?s:.)|[^"\\])*"|'(?:\\(?s:.)|[^'\\])*'`
+	slashed      = `/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^*/\\\n])(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n])*/`
+	// braced is code within a text, which may have texts of its own.
+	braced       = `\{(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*\})*\})*\}`
 	tripleQuoted = `"""(?s:.*?)"""`
 	character    = `'(?:\\.[^'\n]*|[^'\\\n])'`
 	typedHeader  = `^(?:[\w:<>\[\],.?*&]+ +)+[*&]*(?:\w+::)*(\w+) *\([^;]*(?:\{.*|=>.*|[),(])$`
@@ -73,6 +78,21 @@ const (
 var commonStyles = [][2]string{
 	{` ;$|( )(?:; )|, ([)\]}])`, "$1$2"}, {`\( \( ((?:[^()]|\([^()]*\))*) \) \)`, "( $1 )"}, {`\) \{ ([^{}]*) \}$`, ") $1"},
 	{`(^| )'([^'"$\\\x60#]*)'( |$)`, `$1"$2"$3`},
+}
+
+// enclosed makes a pattern for what stands between any of some pairs of signs. Brackets may be nested.
+func enclosed(pairs ...string) string {
+	var each []string
+	for _, pair := range pairs {
+		opener, closer := `\`+pair[:1], `\`+pair[1:]
+		plain := `\\(?s:.)|[^\\` + opener + closer + `]`
+		whole := opener + `(?:` + plain + `)*` + closer
+		for depth := 0; opener != closer && depth < 3; depth++ {
+			whole = opener + `(?:` + plain + `|` + whole + `)*` + closer
+		}
+		each = append(each, whole)
+	}
+	return strings.Join(each, "|")
 }
 
 // typed is for languages in which a type comes before the function's name.
@@ -132,7 +152,7 @@ func languages() []language {
 			swaps: operators + "True<>False and<>or any<>all //>* startswith<>endswith lower<>upper lstrip<>rstrip strip>lstrip",
 		},
 		{
-			extensions: ".js .jsx .mjs .cjs .ts .tsx .mts .cts", comment: slashes, text: "`(?:\\\\(?s:.)|\\$\\{[^{}`]*`[^`]*`[^{}`]*\\}|[^`\\\\])*`|" + doubleQuoted + `|` + singleQuoted, patterns: true,
+			extensions: ".js .jsx .mjs .cjs .ts .tsx .mts .cts", comment: slashes, text: "`(?:\\\\(?s:.)|\\$\\{[^{}`]*`[^`]*`[^{}`]*\\}|[^`\\\\])*`|" + doubleQuoted + `|` + singleQuoted, patterns: true, literal: `^` + slashed,
 			opening: `^(?:export |default |async |static |public |private |protected |get |set )*(?:function\*? *(\w*)|(?:const|let) (\w+)\b[^=]*= *(?:async )?(?:function|\(.*=>|\w+ =>|\($)|(\w+)\([^"'()]*\)[^=;]*\{$)`,
 			opened:  "{ =>", quiet: `^(?:(?:export )?(?:type|interface|declare) |export [{*]|@\w|['"]use |module\.exports = \{|.*\brequire\()`,
 			types: `^(?:export )?(?:type \w|interface \w|declare \w)`, typeSpan: `\b[A-Z]\w*<[^()=]*>|\bas [A-Z]\w*\[[^\]]*\]|^\): .*;$`,
@@ -160,9 +180,9 @@ func languages() []language {
 		native(".c .h", "", "0"),
 		native(".cc .cpp .cxx .hh .hpp", `R"\((?s:.*?)\)"|`, "false"),
 		managed(".java", tripleQuoted+`|`, "startsWith<>endsWith toLowerCase<>toUpperCase anyMatch<>allMatch"),
-		managed(".cs", tripleQuoted+`|@"(?:""|[^"])*"|`, "StartsWith<>EndsWith ToLower<>ToUpper First<>Last"),
+		managed(".cs", tripleQuoted+`|@"(?:""|[^"])*"|\$"(?:\\.|\{\{|`+braced+`|[^"\\\n])*"|`, "StartsWith<>EndsWith ToLower<>ToUpper First<>Last"),
 		{
-			extensions: ".kt", comment: slashes, text: tripleQuoted + `|` + doubleQuoted + `|` + character, characters: true,
+			extensions: ".kt", comment: slashes, text: tripleQuoted + `|"(?:\\.|\$` + braced + `|[^"\\\n])*"|` + character, characters: true,
 			opening: `^(?:\w+ )*fun .*?(\w+)\(`, opened: "{ =", quiet: `^(?:@\w|typealias )`,
 			not: "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: "if (false) { %s }",
 			// A test for null or for a class settles a type in the lines under it.
@@ -173,20 +193,22 @@ func languages() []language {
 			results: [][2]string{{`\): Boolean [{=]`, "!(%s)"}, {`\): ` + numberTypes + ` [{=]`, "(%s) + 1"}, {`\): String [{=]`, `(%s) + "x"`}},
 		},
 		{
-			extensions: ".rb", comment: `#.*|(?m:^=begin(?s:.*?)^=end)|(?m:^__END__(?s:.*))`, text: longQuoted + `|%[wirqQ]?(?:\[[^\]]*\]|\{(?:\{[^}]*\}|[^{}])*\}|\([^)]*\))`, patterns: true, declares: true, bare: true,
-			heredoc: `<<[~-]?['"]?([A-Za-z_]\w*)`, opening: `^def (?:self\.)?([^ (]+)`, opened: "= ;", aridBlock: `^def hash$`,
+			extensions: ".rb", comment: `#.*|(?m:^=begin(?s:.*?)^=end)|(?m:^__END__(?s:.*))`, patterns: true, declares: true, bare: true,
+			text:    `"(?:\\(?s:.)|#` + braced + `|[^"\\])*"|` + longQuoted + "|`[^`\\n]*`",
+			literal: pattern(`^(?:/(?:\\.|#` + braced + `|[^/\\\n])*/|/(?:\\(?s:.)|[^/\\])*/[imonu]*x[imonu]*\b|\?(?:\\.|[^\w\s])|%[wWiIrqQx]?(?:` + enclosed("()", "[]", "{}", "<>", "||", "!!", "//", "%%", `""`, "''") + `))`),
+			heredoc: `<<[~-]?['"]?([A-Za-z_]\w*)['"]?`, opening: `^def (?:self\.)?([^ (]+)`, opened: "= ;", aridBlock: `^def hash$`,
 			quiet: `^(?:class |module |attr_|alias|include |extend |private|protected|autoload)`, drop: "nil", nothing: "nil", and: "&&",
 			never: "false && (%s)", always: "true || (%s)", steps: "compact uniq sort reverse", spliced: `#\{([^{}]+)\}`,
 			swaps: operators + "if<>unless and<>or any?<>all? select<>reject first<>last start_with?<>end_with? downcase<>upcase",
 		},
 		{
-			extensions: ".php", prologue: "<?php", comment: slashes + `|#.*|<\?php|\?>(?s:.*?)(?:<\?php|\z)`, text: longQuoted, heredoc: `<<<['"]?(\w+)`, semicolons: true, declares: true,
+			extensions: ".php", prologue: "<?php", comment: slashes + `|#.*|<\?php|\?>(?s:.*?)(?:<\?php|\z)`, text: longQuoted, heredoc: `<<<['"]?(\w+)['"]?`, semicolons: true, declares: true,
 			opening: `^(?:\w+ )*function &?(\w+)`, opened: "{", quiet: `^(?:namespace |declare|include)`,
 			not: "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: ";", nothing: "null", and: "&&",
 			swaps: operators + "strtolower<>strtoupper str_starts_with<>str_ends_with trim>rtrim",
 		},
 		{
-			extensions: ".sh .bash", comment: `(?m:(?:^|[ \t])#.*)`, text: `"(?:\\(?s:.)|[^"\\])*"|'[^']*'`, heredoc: `<<-? *['"\\]?([A-Za-z_]\w*)`, words: true, declares: true,
+			extensions: ".sh .bash", comment: `(?m:(?:^|[ \t])#.*)`, text: `"(?:\\(?s:.)|\$\((?:[^()\n]|\([^()\n]*\))*\)|\$` + braced + `|[^"\\])*"|\$` + singleQuoted + `|'[^']*'`, heredoc: `<<-? *['"\\]?([A-Za-z_]\w*)['"]?`, words: true, declares: true,
 			opening: `^(?:function (\w+)|(\w+) *\(\))`, opened: "{", quiet: `^(?:set |\. |source |trap |cd |.*>&2)`, then: ";", not: "! %s", drop: ":",
 			styles: [][2]string{{`(^| )"([\w./-]+)"( |$)`, "$1$2$3"}, {`\$\{(\w+)\}(\W|$)`, "$$$1$2"}},
 			swaps:  "-eq<>-ne -z<>-n ==<>!= =>!= &&<>|| +<>- true<>false -lt>-le -le>-lt -gt>-ge -ge>-gt",

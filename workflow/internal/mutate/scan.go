@@ -1,8 +1,6 @@
 package mutate
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -66,64 +64,15 @@ var (
 		`.*\b(?:f?print\w*|Fprint\w*)\(.*[sS]tderr|System\.err|std::cerr|Console\.Error)`)
 	// wording is a call whose arguments are a message or a hint.
 	wording = pattern(`(?:Error|Errorf|Exception|Warning|[dD]eprecat\w*|errors\.New|Wrapf?|\b(?:panic|expect|bail|anyhow|unreachable|context|make|with_capacity|reserve|Grow))(?:\.new|!)?$`)
-	// slashed is a regular expression that is written as a literal.
-	slashed = pattern(`^/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n])+/`)
 )
-
-// lexer reads one token after another.
-type lexer struct {
-	language
-	next, heredocs *regexp.Regexp
-	// until is the word that ends the text which starts in the next line.
-	until string
-	begun bool
-}
-
-func newLexer(lang language) *lexer {
-	const symbols = `\s|===|!==|<=>|\.\.\.?|<<=?|>>=?|\?\?|\?\.|->|=>|::|&&=?|\|\|=?|\+\+|--|\*\*|//|[-+*/%<>=!:&|^]=|(?s:.)`
-	return &lexer{
-		language: lang, heredocs: pattern(`^(?:` + cmp.Or(lang.heredoc, `[^\s\S]`) + `)`).re(),
-		next: pattern(`^(?:(` + lang.comment + `)|(` + lang.text + `)|(\d[\w.]*\w|\d)|(` + wordsOf(lang) + `)|(` + symbols + `))`).re(),
-	}
-}
-
-// read takes the token at the start of a text.
-func (x *lexer) read(src string, previous token) token {
-	switch c := src[0]; {
-	case x.prologue != "" && !strings.HasPrefix(src, x.prologue) && !x.begun:
-		before, _, _ := strings.Cut(src, x.prologue)
-		return token{kind: comment, text: before}
-	case x.prologue != "" && !x.begun:
-		x.begun = true
-	case c == '\n' && x.until != "":
-		body := regexp.MustCompile(`^(?s:.*?)(?:\n[ \t]*` + x.until + `\b|\z)`).FindString(src)
-		x.until = ""
-		return token{kind: comment, text: body}
-	case c == '\n', (c == ' ' || c == '\t') && !strings.HasPrefix(src[1:], "#"):
-		return token{kind: symbol, text: src[:1]}
-	case c == '<' && x.heredocs.MatchString(src):
-		m := x.heredocs.FindStringSubmatch(src)
-		x.until = m[1]
-		return token{kind: text, text: m[0]}
-	}
-	m, k := x.next.FindStringSubmatch(src), comment
-	for k < symbol && m[k+1] == "" {
-		k++
-	}
-	if m[0] == "/" && x.patterns && !isOperand(previous) && slashed.re().MatchString(src) {
-		return token{kind: text, text: slashed.re().FindString(src)}
-	}
-	return token{kind: k, text: m[0]}
-}
 
 // scan divides a file into lines of tokens.
 func scan(lang language, src string) (lines []*line) {
 	x, quietLine := newLexer(lang), lang.quiet.re()
 	var brackets []token
-	var previous token
 	l, start, hushed := &line{number: 1}, 0, false
 	for at := 0; at < len(src); {
-		t := x.read(src[at:], previous)
+		t := x.read(src[at:])
 		first, _, broken := strings.Cut(t.text, "\n")
 		if t.kind != comment && strings.TrimSpace(t.text) != "" {
 			if len(l.tokens) == 0 {
@@ -133,7 +82,7 @@ func scan(lang language, src string) (lines []*line) {
 			}
 			t.from, t.to, t.quiet = at-start, at-start+len(first), hushed || broken || top(brackets).quiet
 			brackets = place(&t, l, brackets)
-			l.tokens, l.open, previous = append(l.tokens, t), l.open || broken, t
+			l.tokens, l.open = append(l.tokens, t), l.open || broken
 		}
 		if at += len(t.text); broken {
 			l.open = l.open || t.text != "\n" && t.text[0] == '\n' || len(l.tokens) > 0 && len(brackets) > l.tokens[0].depth
@@ -143,16 +92,6 @@ func scan(lang language, src string) (lines []*line) {
 	}
 	outline(lang, lines)
 	return lines
-}
-
-func wordsOf(lang language) string {
-	if lang.words {
-		return `\$\{[^}\n]*\}|\$[\w#?@*]|-*[\pL_/][\w./-]*`
-	}
-	if lang.bare {
-		return `[\pL_$@][\pL\w$@]*\??`
-	}
-	return `[\pL_$][\pL\w$]*`
 }
 
 func top(brackets []token) token {
