@@ -40,7 +40,7 @@ func (x *lexer) read(src string) token {
 
 // wantsValue reports whether a text starts where no operator can: after another, or as the argument of a call with no brackets.
 func (x *lexer) wantsValue(src string) bool {
-	argument := x.bare && x.spaced && x.previous.kind == word && x.previous.text != "def" && len(src) > 1 && !strings.Contains(" =", src[1:2])
+	argument := x.bare && x.spaced && x.previous.kind == word && x.previous.text != "def" && len(src) > 1 && !strings.ContainsAny(src[1:2], " =")
 	return !isOperand(x.previous) || argument
 }
 

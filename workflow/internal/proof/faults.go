@@ -2,6 +2,7 @@ package proof
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -143,6 +144,9 @@ func (p *prover) mutate(ctx context.Context, rows []*row, checks []*check) (*led
 	}
 	bound, found, search := p.it.Snapshot.Policy.Tests.Mutants, &ledger.Mutation{}, p.search()
 	if search.Len() == 0 {
+		if found.Untried = len(p.mutants()); found.Untried > 0 {
+			found.Stopped = fmt.Sprintf("its lines get one only in a thorough search, with tests.mutants.max at %d or more", mutate.Thorough)
+		}
 		return found, nil
 	}
 	l, err := p.openLab(ctx)
