@@ -20,18 +20,14 @@ var (
 	incidental = pattern(`^((?:\} else )?if\b.*(?:\bin [\w.]*(?i:cache|memo)\b|(?i:cache|memo)(?:\[|\.(?:has|get|Load)\()|[ (]cached\b).*)|` +
 		`^([\w.]*(?i:cache|memo)(?:\[.*\] = |\.(?:set|Store)\().*)|^(?:(?:const|let|var) )?(?:\w*(?:msg|Msg)|(?:err|error)_?(?i:message)) [:+]?= (.*["'\x60].*)|` +
 		`^((?:[\w$]+\.)*_?(?i:metrics?|telemetry|analytics|statsd|tracer|span)\.\w+[(.].*)|\b(?:className|style|sx)[=:] ?(.*)|(["']#[\da-fA-F]{6}["'])|` +
-		`^((?:err(?:or)?_?)?(?i:msg)\w*\.(?:append|push)\(.*)|\b(?:help|metavar|description|epilog)=("[^"]*"|'[^']*')`)
+		`^((?:err(?:or)?_?)?(?i:msg)\w*\.(?:append|push)\(.*)|\b(?:help|metavar|description|epilog)=("[^"]*"|'[^']*')|(?i:version)_* ?[:=]+ ?(["'].*)`)
 	// ranks is the name of a function of whose result only the sign counts, and rank a result of it.
 	ranks = pattern(`(?i)^_*(?:compare|cmp)|(?:compare|cmp|comparator)_*$`)
 	rank  = pattern(`\breturn -?(1);?$`)
 	// elsewhere asks for the system, or for the version or the features of the runtime. The tests run on only one.
 	elsewhere = pattern(`\b(?:process\.(?:platform|versions?)|os\.(?:platform|name)|sys\.(?:platform|version_info)|platform\.system|runtime\.GO(?:OS|ARCH)|` +
-		`(?i:is_?(?:windows|win32|mac|macos|linux|darwin))|PY[23]|RUBY_(?:VERSION|PLATFORM|ENGINE)|PHP_(?:OS|VERSION)\w*|typeof (?:window|process|navigator|document|define|[A-Z]\w+))\b|\bcfg!\(`)
+		`(?i:is_?(?:windows|win32|mac|macos|linux|darwin))|PY[23]|RUBY_(?:VERSION|PLATFORM|ENGINE)|PHP_(?:OS|VERSION)\w*|typeof (?:window|process|navigator|document|define|[A-Z]\w+))\b|\bcfg!\(|\b[A-Z][\w.]+ \|\| function\b`)
 	fallback = pattern(`^(?:\} *)?(?:else|default) *[:{]?$`)
-	// textual is a call whose result depends on the texts that it is given. To any other, a word is a name or a label.
-	textual = pattern(`(?i)split|join|with$|with\?|prefix|suffix|trim|strip|replace|sub$|contain|include|index|find|count|cut|match|` +
-		`equal|cmp|compare|append|push|write|add|concat|repeat|pad|just$|^(?:get|has|set|fetch|some|ok|from|string|str|if|return|in)$`)
-	label = pattern("^[\"'`](?:[\\pL_][\\pL\\w .-]*)?[\"'`]$")
 	// sized finds each test for a size of next to nothing, and shortcut another condition under which work is often only saved.
 	sized    = pattern(`\b(?:len|[lL]ength|[sS]ize|[cC]ount)\b\S* (?:===?|<=?) [012]\b|[eE]mpty`)
 	shortcut = pattern(`^(?:!|not )| ===? `)
@@ -156,19 +152,6 @@ func exhausted(lines []*line) bool {
 	for _, l := range slices.Backward(code[:len(code)-1]) {
 		if l.indent() <= code[len(code)-1].indent() {
 			return !among(l.at(0), "if unless for while except rescue")
-		}
-	}
-	return false
-}
-
-// isLabel reports whether a text is a word, or empty, and a whole argument of a call that only passes it on.
-func (e *editor) isLabel(i int) bool {
-	if !label.re().MatchString(e.at(i)) || !among(e.at(i-1), "( ,") || !among(e.at(i+1), ") ,") {
-		return false
-	}
-	for opener := i - 1; opener > 0; opener-- {
-		if e.tokens[opener].depth < e.tokens[i].depth {
-			return e.at(opener) == "(" && e.tokens[opener-1].kind == word && !textual.re().MatchString(e.at(opener-1))
 		}
 	}
 	return false

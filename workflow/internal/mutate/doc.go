@@ -7,7 +7,7 @@
 // A fault that takes something away, such as a branch, a statement or a text, is seldom harmless: somebody wrote that
 // for a case. One that adds a case, or moves a number by one, often is. Such faults are arid: only a thorough search
 // plants them, and a proof tries them last. So is any fault in code that a test may fairly miss: an error that is
-// only passed on, a word that a call takes as a name, a way that is not meant to be taken or is for another system,
+// only passed on, a text that is only handed on, a way that is not meant to be taken or is for another system,
 // tuning, locking, releasing and hashing, a first value or one beside an error, a cache, a fast path, the undoing of
 // a rewrite, and what its author has marked as not covered. Nor is a shortcut for an empty input switched off, once a
 // fault in its return has been caught. A boundary is not moved where both branches agree at it.

@@ -126,7 +126,7 @@ func (e *editor) spares(from, to int) bool {
 }
 
 // placeholder gives a name, which is in its second group, a plain value. The first is set for a declaration.
-var placeholder = pattern(`^((?:let|var|int|bool|boolean) (?:mut )?)?(\w+) :?= (?:-?[01]|''|""|true|false|True|False|\[\]\w+\{\});?$`)
+var placeholder = pattern(`^((?:let|var|int|bool|boolean) (?:mut )?)?(\w+) :?= (?:-?[01]|''|""|true|false|True|False|\[\]\w+\{\})[;,]?$`)
 
 // blank reports whether the line gives a function's variable a plain first value, which is often replaced before it is read.
 func (e *editor) blank() bool {

@@ -61,7 +61,7 @@ func TestAFaultThatChangesNothingIsNotReported(t *testing.T) {
 		{"counted.go", "func f() {\n\tr.Metrics.Record(a)\n}", "if false", "Metrics", "Orders"},
 		{"doc.py", "f.__doc__ = g.__doc__", "pass", "f.__doc__", "f.doc"},
 		{"class.tsx", "<p className={a ? 'b' : 'c'}>", "false &&", "className", "hidden"},
-		{"attribute.tsx", "<p id=\"a\">", `"x"`, `"a"`, `{a == "b"}`},
+		{"attribute.tsx", "<p id=\"a\">", `"x"`, `"a"`, `{a ? "b" : c}`},
 		{"prose.tsx", "<p>\n  one - two\n</p>", "one + two", "one - two", "{one - two}"},
 		{"caption.js", "a = {\n  b: 'Save',\n}", "'x'", "Save", "save"},
 		{"field.go", "var a = T{\n\tTag: \"\",\n}", `"x"`, `""`, `"b"`},
@@ -71,6 +71,13 @@ func TestAFaultThatChangesNothingIsNotReported(t *testing.T) {
 		{"class.py", "a = re.compile(r'[ab]+')", "[ab]'", "r'[", "r'c["},
 		{"room.go", "func f() {\n\tb.Grow(n)\n}", "if false", "Grow", "Write"},
 		{"debug.py", "def f(self):\n  if self.debug:\n    print(a)", "pass", "debug", "shown"},
+		{"tag.py", "def f():\n  a = ('or', b)", "'x'", "('or', b)", "b.split('or')"},
+		{"item.py", "def f():\n  a = ['left'] * n", "'x'", "def f()", "class A"},
+		{"release.rb", "VERSION = '1.2'", "'x'", "VERSION", "RATE"},
+		{"compared.js", "a = b === 'c'", "'x'", "b === ", ""},
+		{"polyfill.js", "a = Array.of || function (b) {\n  return b + c\n}", "b - c", "Array.of || ", ""},
+		{"inspect.js", "A.prototype.inspect = function() {\n  return b\n}", "null", "inspect", "peek"},
+		{"several.js", "function f() {\n  var a = 0,\n    b;\n}", "a = 1", "function f() {", "{"},
 		{"enum.py", "OPEN = 0\nSHUT = 1", "SHUT = 2", "OPEN = 0", "TRIES = 5"},
 	} {
 		t.Run(c.file, func(t *testing.T) {

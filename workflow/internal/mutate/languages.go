@@ -45,6 +45,8 @@ type language struct {
 	nothing, and string
 	// results are formats for a result, by a pattern for the header of its function. $1 is its group.
 	results [][2]string
+	// field is a format for the value of a field in a literal.
+	field string
 	// swaps are pairs, as old>new or as both<>ways.
 	swaps string
 	// steps are the methods that a chain of calls still builds without, and tidies those that it often does the same without.
@@ -156,6 +158,7 @@ func languages() []language {
 			opening: `^(?:export |default |async |static |public |private |protected |get |set )*(?:function\*? *(\w*)|(?:const|let) (\w+)\b[^=]*= *(?:async )?(?:function|\(.*=>|\w+ =>|\($)|(\w+)\([^"'()]*\)[^=;]*\{$)`,
 			opened:  "{ =>", quiet: `^(?:(?:export )?(?:type|interface|declare) |export [{*]|@\w|['"]use |module\.exports = \{|.*\brequire\()`,
 			types: `^(?:export )?(?:type \w|interface \w|declare \w)`, typeSpan: `\b[A-Z]\w*<[^()=]*>|\bas [A-Z]\w*\[[^\]]*\]|^\): .*;$`,
+			aridBlock: `(?:^|\.)inspect(?:\.custom['")\]]*| = function ?)?\([\w, ]*\) \{$`,
 			// To read past the end gives undefined, which most loops pass over.
 			aridSpan: `^(?:for|while) ?\((?:[^;]*; *)?\w+ (<) (?:[\w.]+\.length|len\w*|n) *[;)&]|\bnew Array\(([^,()]+)\)|\b(?:configurable|writable): (\w+)`,
 			styles:   [][2]string{{`\b(?:var|let)\b`, "const"}, {`\b(const \w+) : [^=]+ =`, "$1 ="}, {`\( (\w+) \) =>`, "$1 =>"}},
@@ -169,7 +172,7 @@ func languages() []language {
 			opening: `^(?:pub\S* |const |async |unsafe )*fn (\w+)`, opened: "{", nameless: `\|(?: -> .*)? \{$`, quiet: `^(?:#|(?:pub\S* )?(?:use|type|struct|enum) |extern )`, then: "{",
 			not: "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: "if false { %s }",
 			aridSpan: `^Err\(\w+\) => (?:return )?(Err\(.*)`, unset: `^let (?:mut )?(\w+)(?::[^=]*)?;$`,
-			steps: "filter rev",
+			steps: "filter rev", field: "if false { %s } else { Default::default() }", aridBlock: `^impl\b.*\bDebug for `,
 			swaps: operators + "any<>all is_some<>is_none is_ok<>is_err starts_with<>ends_with first<>last to_lowercase<>to_uppercase trim>trim_end",
 			results: [][2]string{
 				{`-> bool (?:\{|where)`, "!(%s)"}, {`-> [iu](?:\d+|size) (?:\{|where)`, "(%s) + 1"}, {`-> f\d+ (?:\{|where)`, "(%s) + 1.0"},
@@ -196,7 +199,7 @@ func languages() []language {
 			extensions: ".rb", comment: `#.*|(?m:^=begin(?s:.*?)^=end)|(?m:^__END__(?s:.*))`, patterns: true, declares: true, bare: true,
 			text:    `"(?:\\(?s:.)|#` + braced + `|[^"\\])*"|` + longQuoted + "|`[^`\\n]*`",
 			literal: pattern(`^(?:/(?:\\.|#` + braced + `|[^/\\\n])*/|/(?:\\(?s:.)|[^/\\])*/[imonu]*x[imonu]*\b|\?(?:\\.|[^\w\s])|%[wWiIrqQx]?(?:` + enclosed("()", "[]", "{}", "<>", "||", "!!", "//", "%%", `""`, "''") + `))`),
-			heredoc: `<<[~-]?['"]?([A-Za-z_]\w*)['"]?`, opening: `^def (?:self\.)?([^ (]+)`, opened: "= ;", aridBlock: `^def hash$`,
+			heredoc: `<<[~-]?['"]?([A-Za-z_]\w*)['"]?`, opening: `^def (?:self\.)?([^ (]+)`, opened: "= ;", aridBlock: `^def (?:hash|inspect)$`,
 			quiet: `^(?:class |module |attr_|alias|include |extend |private|protected|autoload)`, drop: "nil", nothing: "nil", and: "&&",
 			never: "false && (%s)", always: "true || (%s)", steps: "compact uniq sort reverse", spliced: `#\{([^{}]+)\}`,
 			swaps: operators + "if<>unless and<>or any?<>all? select<>reject first<>last start_with?<>end_with? downcase<>upcase",
@@ -211,7 +214,7 @@ func languages() []language {
 			extensions: ".sh .bash", comment: `(?m:(?:^|[ \t])#.*)`, text: `"(?:\\(?s:.)|\$\((?:[^()\n]|\([^()\n]*\))*\)|\$` + braced + `|[^"\\])*"|\$` + singleQuoted + `|'[^']*'`, heredoc: `<<-? *['"\\]?([A-Za-z_]\w*)['"]?`, words: true, declares: true,
 			opening: `^(?:function (\w+)|(\w+) *\(\))`, opened: "{", quiet: `^(?:set |\. |source |trap |cd |.*>&2)`, then: ";", not: "! %s", drop: ":",
 			styles: [][2]string{{`(^| )"([\w./-]+)"( |$)`, "$1$2$3"}, {`\$\{(\w+)\}(\W|$)`, "$$$1$2"}},
-			swaps:  "-eq<>-ne -z<>-n ==<>!= =>!= &&<>|| +<>- true<>false -lt>-le -le>-lt -gt>-ge -ge>-gt",
+			swaps:  "-eq<>-ne -z<>-n ==<>!= =>!= &&<>|| +<>- true<>false",
 		},
 	}
 }

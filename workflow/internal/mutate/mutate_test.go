@@ -110,6 +110,7 @@ func TestAWrappedStatementIsDropped(t *testing.T) {
 		"call.js":   {"function f() {\n  a.b(c, {\n    d,\n  });\n}\n", "function f() {\n  ;\n}\n"},
 		"call.go":   {"func f() {\n\tg(a,\n\t\tb)\n}\n", "func f() {\n\tif false { g(a,\n\t\tb) }\n}\n"},
 		"each.php":  {"<?php\nfunction f() {\n  foreach($a as $b) {\n  }\n}\n", ""},
+		"block.rb":  {"def f\n  a.each do |b|\n  end\nend\n", ""},
 		"gap.py":    {"def f():\n    raise E(\n        # why\n        why\n    )\n", ""},
 		"cut.py":    {"def f():\n    raise E(\n        why\n", ""},
 		"long.py":   {"def f():\n    raise E(\"\"\"two\n    lines\"\"\")\n", "def f():\n    pass\n"},
@@ -148,6 +149,8 @@ func TestFinerFaults(t *testing.T) {
 	}{
 		{"a.js", "try {\n} catch {\n  // why\n  g()\n}\n", "try {\n} catch {\n}\n", emptied},
 		{"a.js", "a = b || c\n  ? d\n  : e\n", "a = false && (b || c)\n  ? d\n  : e\n", neverTrue},
+		{"a.rs", "fn f() -> A {\n  A {\n    b: c,\n  }\n}\n", "fn f() -> A {\n  A {\n    b: if false { c } else { Default::default() },\n  }\n}\n", revalued},
+		{"a.sh", "[ $a -gt $b ]\n", "[ $a -ge $b ]\n", moved},
 		{"a.js", "a = b?.c\n", "a = b.c\n", unguarded},
 		{"a.js", "a = b.slice(1).c\n", "a = b.c\n", skipped},
 		{"a.js", "if (\n  a.b &&\n  c\n) {}\n", "if (\n  (false && (a.b)) &&\n  c\n) {}\n", neverTrue},

@@ -31,7 +31,7 @@ func (e *editor) otherNumber(i int, t token) change {
 	if ok && n >= 10 {
 		return change{strconv.FormatUint(n/2, 10) + rest, said}
 	}
-	counts := n <= 1 && among(e.at(i-1), "+ - < <= > >=") || n == 0 && among(e.at(i-1), "( , :") || e.at(0) == "for" || e.at(i+1) == "]"
+	counts := n <= 1 && among(e.at(i-1), "+ - < <= > >=") || n == 0 && among(e.at(i-1), "( [ , :") || e.at(0) == "for" || e.at(i+1) == "]"
 	return change{e.nextNumber(i, t).text, said || rest == "" && counts}
 }
 

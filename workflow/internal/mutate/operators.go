@@ -61,6 +61,7 @@ func (e *editor) finer() {
 	e.decide(e.wrappedChoice())
 	e.loosenResult()
 	e.as(returned, e.emptyResults)
+	e.as(revalued, e.resetField)
 	e.stopLoop()
 }
 
@@ -176,10 +177,10 @@ func (e *editor) binary(i int) (between, spaced bool) {
 	return isOperand(before) && (spaced || before.to == t.from && t.to == after.from && !among(after.text, ") , > ]")), spaced
 }
 
-// swap is arid where it only takes a step in more cases, still trims one end, or still adds to a list.
+// swap is arid where it only takes a step in more cases, still trims one end, or works at the other end of a list.
 func (e *editor) swap(i int, t token) change {
 	checks := among(t.text, "|| or") && missing.re().MatchString(e.line.text[:t.from])
-	return change{e.opposite(i, t), among(t.text, "&& and") && !e.words && e.onlyWidens(i) || checks || among(t.text, "trim strip push unshift")}
+	return change{e.opposite(i, t), among(t.text, "&& and") && !e.words && e.onlyWidens(i) || checks || among(t.text, "trim strip push unshift first last First Last")}
 }
 
 func (e *editor) opposite(i int, t token) string {
@@ -229,6 +230,9 @@ func (e *editor) swapInCommand(i int, t token, spaced bool) string {
 }
 
 func (e *editor) boundary(i int, t token) change {
+	if e.words && e.has(0, i, "[ test") {
+		return change{text: map[string]string{"-lt": "-le", "-le": "-lt", "-gt": "-ge", "-ge": "-gt"}[t.text]}
+	}
 	if between, spaced := e.binary(i); e.words || !between || !spaced && len(t.text) == 1 || !among(t.text, "< <= > >=") || e.clamps(i) || e.excluded(i) {
 		return change{}
 	}

@@ -23,11 +23,32 @@ func (e *editor) otherText(i int, t token) change {
 	return change{quote + other + quote, e.aridText(i, content)}
 }
 
-// aridText reports whether the text at a token is a label, or is empty and no result.
+// aridText reports whether the text at a token is a label or is only handed on, or is empty and no result.
+// One that is compared is left to the faults of its comparison.
 func (e *editor) aridText(i int, content string) bool {
 	chosen := among(e.at(i-1), "return ?") || e.at(i-1) == ":" && (i == 1 || e.has(0, i, "?")) || e.at(i+1) == "if"
 	shown := e.at(i-1) == ":" && !chosen && caption.re().MatchString(content)
-	return e.isLabel(i) || shown || content == "" && !chosen
+	return e.handedOn(i) && !chosen || shown || content == "" && !chosen || !e.words && among(e.at(i-1), "== != === !==")
+}
+
+// textual is what comes before a bracket whose texts decide a result.
+var textual = pattern(`(?i)split|join|with$|with\?|prefix|suffix|trim|strip|replace|sub$|contain|include|index|find|count|cut|match|printf|format|` +
+	`equal|cmp|compare|append|push|write|add|concat|repeat|pad|just$|^(?:get|has|set|fetch|some|ok|from|string|str|if|return|in)$`)
+
+// handedOn reports whether a text is an argument or an item, such as a tag or a mode. Any other would often do as well,
+// unless it is in a constant list, or goes to a call that works on texts.
+func (e *editor) handedOn(i int) bool {
+	if !among(e.at(i-1), "( [ ,") {
+		return false
+	}
+	for opener := i - 1; opener >= 0; opener-- {
+		if e.tokens[opener].depth < e.tokens[i].depth {
+			key := e.at(opener) == "[" && opener > 0 && isOperand(e.tokens[opener-1])
+			constant := e.function == "" && (opener == 0 || !isOperand(e.tokens[opener-1]))
+			return !key && !constant && !textual.re().MatchString(e.at(opener-1))
+		}
+	}
+	return false
 }
 
 // caption is a word or two for people to read, which in a table is mostly a label on a screen.

@@ -122,7 +122,7 @@ func (p *prover) mutation(ctx context.Context, rows []*row, checks []*check, ask
 	case failing && last.Blind():
 		return last, nil // a failing row shuts the gate, and must not lower the tier meanwhile
 	case failing:
-		return &ledger.Mutation{Untried: p.search().Len(), Stopped: "a criterion's test fails without any"}, nil
+		return &ledger.Mutation{Untried: p.search().Len(), Stopped: "a criterion's test already fails"}, nil
 	}
 	return p.mutate(ctx, rows, checks)
 }
