@@ -142,6 +142,8 @@ type RowRun struct {
 	Without string  `json:"without,omitempty"`
 	Doubt   string  `json:"doubt,omitempty"`
 	Mutant  *Mutant `json:"mutant,omitempty"`
+	// Catchers name some of the tests that failed on the Mutant.
+	Catchers []string `json:"catchers,omitempty"`
 	// Faults counts the mutants that were tried in search of one.
 	Faults int `json:"faults,omitempty"`
 	// Reworded are the criteria whose words have changed since that red, which it no longer proves.

@@ -128,7 +128,7 @@ func proofCell(s *ledger.State, proof ledger.Proof, runs map[string]ledger.RowRu
 		switch {
 		case proof.Standing == ledger.Proved && run.Mutant != nil:
 			parts = append(parts, fmt.Sprintf("by %s: %s with a fault planted in the new code (at %s, %s became %s), %s without it", name, link(s, "fails", run.Without),
-				md.CellCode(run.Mutant.Place()), md.CellCode(run.Mutant.Before), md.CellCode(run.Mutant.After), link(s, "passes", run.Link)))
+				md.CellCode(run.Mutant.Place()), md.CellCode(run.Mutant.Before), md.CellCode(run.Mutant.After), link(s, "passes", run.Link))+witness(run))
 		case proof.Standing == ledger.Proved && run.OnBase() == runner.BuildFailed && len(s.Verification.Data.Words) > 0: // the first release's logs keep their words
 			parts = append(parts, fmt.Sprintf("by %s: %s on a stub, which the base could not confirm, and %s after the work", name, link(s, "fails", run.Without), link(s, "passes", run.Link)))
 		case proof.Standing == ledger.Proved && run.Doubt != "":
@@ -166,11 +166,15 @@ func rowName(proof ledger.Proof, row string) string {
 
 // witness names the test that gave both verdicts.
 func witness(run ledger.RowRun) string {
-	if run.Base == nil || len(run.Base.Failing) == 0 {
+	names := run.Catchers
+	if run.Mutant == nil && run.Base != nil {
+		names = run.Base.Failing
+	}
+	if len(names) == 0 {
 		return ""
 	}
-	text := " (" + md.CellCode(md.Clip(run.Base.Failing[0], 120))
-	if len(run.Base.Failing) > 1 {
+	text := " (" + md.CellCode(md.Clip(names[0], 120))
+	if len(names) > 1 {
 		text += " and others"
 	}
 	return text + ")"

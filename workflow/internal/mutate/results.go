@@ -98,9 +98,10 @@ func (e *editor) innermostHeader() string {
 
 // resetField gives a field of a literal its type's default, which may be all that shows of a constructor.
 func (e *editor) resetField() {
-	if last := len(e.tokens) - 1; e.field != "" && e.function != "" && e.body == 0 && e.within == "{" && !e.open && last > 2 && e.at(1) == ":" && e.at(last) == "," {
-		if !givesTheSame(e.field, e.between(2, last)) {
-			e.wrap(2, last, e.field)
-		}
+	if e.field == "" || e.function == "" || e.body > 0 || e.within != "{" || e.open || len(e.tokens) < 3 || e.at(1) != ":" {
+		return
+	}
+	if end := e.until(2, ","); end > 2 && !givesTheSame(e.field, e.between(2, end)) {
+		e.wrap(2, end, e.field)
 	}
 }

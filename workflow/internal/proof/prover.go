@@ -119,6 +119,9 @@ func (p *prover) try(ctx context.Context, rows []*Runs, always bool) (err error)
 			}
 		})
 	}
+	for _, r := range rows {
+		r.Tripped = err == nil && p.tripped(*r.Base)
+	}
 	step(testdiff.Whole, func(r *Runs) bool {
 		return r.Base.Run.Outcome == runner.Fail || !r.Base.Run.OK() && (always || r.Red != nil)
 	},
@@ -163,7 +166,7 @@ func Repeat(ctx context.Context, it *item.Item, t *testrun.Tester, v *ledger.Ver
 	p := newProver(it, t)
 	defer p.closeLab()
 	if err = p.try(ctx, rows, true); err == nil {
-		err = p.seek(ctx, slices.DeleteFunc(slices.Clone(rows), func(r *Runs) bool { return proved[r.Here.Job.Name].Mutant == nil }))
+		err = p.seek(ctx, slices.DeleteFunc(slices.Clone(rows), func(r *Runs) bool { return proved[r.Here.Job.Name].Mutant == nil && !r.Tripped }))
 	}
 	if err != nil {
 		return nil, false, err

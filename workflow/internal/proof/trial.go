@@ -9,6 +9,7 @@ import (
 
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/mutate"
+	"github.com/specgate/specgate/workflow/internal/phase"
 	"github.com/specgate/specgate/workflow/internal/runner"
 	"github.com/specgate/specgate/workflow/internal/testdiff"
 	"github.com/specgate/specgate/workflow/internal/testrun"
@@ -145,17 +146,35 @@ func (l *lab) asserted(x testrun.Execution) bool {
 	isTest := testdiff.Files(l.it)
 	result := runner.Result{Outcome: x.Run.Outcome, ExitCode: x.Run.ExitCode, Format: x.Run.Format, Output: x.Output}
 	return runner.Asserted(result, func(named string, line int) (string, bool) {
-		file := ""
-		for _, candidate := range l.it.Tree.Paths() {
-			if strings.HasSuffix("/"+named, "/"+candidate) && len(candidate) > len(file) || file == "" && strings.HasSuffix(candidate, "/"+path.Clean(named)) {
-				file = candidate
-			}
-		}
-		src, _ := fs.ReadFile(l.root.FS(), file) // with no such file, the place is in a library
+		file := l.ownFile(named)
+		src, _ := fs.ReadFile(l.root.FS(), file) // what cannot be read has no such line
 		lines, product := strings.Split(string(src), "\n"), strings.Split(testdiff.WithoutTests(file, src), "\n")
-		if file == "" || line < 1 || line > len(lines) || strings.Contains(named, "node_modules/") || strings.Contains(named, "site-packages/") {
+		if file == "" || line < 1 || line > len(lines) {
 			return "", false
 		}
 		return lines[line-1], !isTest(file) && strings.TrimSpace(product[line-1]) != ""
 	})
+}
+
+// tripped reports whether the base gave a feature's test nothing to judge, though it ran. For a bug fix,
+// a result that is missing may be the very bug.
+func (p *prover) tripped(base testrun.Execution) bool {
+	if base.Run.Outcome != runner.Fail || p.it.Snapshot.State.Item.Kind == phase.Bugfix {
+		return false
+	}
+	isTest := testdiff.Files(p.it)
+	return runner.Tripped(base.Output, func(named string) bool { file := p.ownFile(named); return file != "" && !isTest(file) })
+}
+
+// ownFile finds the file that a stack names, or gives "" for one of a library.
+func (p *prover) ownFile(named string) (file string) {
+	if strings.Contains(named, "node_modules/") || strings.Contains(named, "site-packages/") {
+		return ""
+	}
+	for _, candidate := range p.it.Tree.Paths() {
+		if strings.HasSuffix("/"+named, "/"+candidate) && len(candidate) > len(file) || file == "" && strings.HasSuffix(candidate, "/"+path.Clean(named)) {
+			file = candidate
+		}
+	}
+	return file
 }

@@ -211,7 +211,10 @@ func (p *prover) conclude(r *row, e evidence) ledger.RowRun {
 			e.add(&r.Fault.Run)
 		}
 		v := Weigh(r.Runs)
-		result.Mutant, result.Faults = v.Mutant, r.Tried
+		if result.Mutant, result.Faults = v.Mutant, r.Tried; v.Mutant != nil {
+			names := witnesses(r.Fault.Run, r.Here)
+			result.Catchers = slices.DeleteFunc(slices.Clone(r.Fault.Run.Run.Failing), func(name string) bool { return !slices.Contains(names, name) })
+		}
 		if result.Without, result.Doubt = v.Without, v.Doubt; r.Base != nil {
 			result.Base = new(r.Base.Run)
 		}

@@ -22,6 +22,8 @@ type Runs struct {
 	// change laid over, and shows that a failure came from the missing change and not from the worktree.
 	// Additions has only the change's new files, and shows whether the test merely missed one.
 	Base, Control, Additions *testrun.Execution
+	// Tripped is set if, on the base, it stumbled over something that is not there.
+	Tripped bool
 	// Fault is one in the change's own lines that it catches. Tried counts those that it was run on.
 	Fault *Fault
 	Tried int
@@ -30,7 +32,7 @@ type Runs struct {
 // unjudged reports whether the base lacks something that the test needs to give a verdict.
 func (r Runs) unjudged() bool {
 	return r.Base != nil && (r.Control == nil || r.Control.Run.OK()) &&
-		(r.Base.Run.Outcome == runner.BuildFailed || r.Base.Run.Outcome == runner.NotFound || r.Additions != nil && r.Additions.Run.OK())
+		(r.Tripped || r.Base.Run.Outcome == runner.BuildFailed || r.Base.Run.Outcome == runner.NotFound || r.Additions != nil && r.Additions.Run.OK())
 }
 
 // Verdict has the fields of the same names in ledger.RowRun.
@@ -66,6 +68,8 @@ func Weigh(r Runs) (v Verdict) {
 		if r.Base.Run.Format == "" {
 			r.Red = nil
 		}
+	case r.Tripped:
+		v.Doubt, stubbed = "stops on the base before any assertion", true
 	case r.Control != nil && turned(*r.Base, r.Here) && turned(*r.Base, *r.Control):
 		return Verdict{Without: r.Base.Run.Link}
 	default:

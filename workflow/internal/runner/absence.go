@@ -88,6 +88,8 @@ func (a *absence) readJavaScript(text string) {
 	switch {
 	case (a.named || a.inStack) && hasPrefix(strings.TrimLeft(text, "> 0123456789"), "|"): // an excerpt of the source
 		return
+	case strings.HasSuffix(text, "<anonymous>)"), strings.HasSuffix(text, "(native)"), hasPrefix(text, "at async Promise."): // a frame with no file
+		return
 	case hasPrefix(text, "FAIL ", "● ", "not ok ", "✖ "):
 		a.named, a.logged = false, false
 	case hasPrefix(text, "console."): // Jest says where each message was logged

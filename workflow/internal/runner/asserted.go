@@ -27,6 +27,17 @@ var (
 			`Segmentation fault|SegFault|Aborted|aborted|Sanitizer|Floating point exception|\*\*\*Exception|\] Error 13[2-9]|panicked at |:\d+:in [` + "`" + `']|` +
 			`: (?:line )?\d+: |unbound variable|syntax error`)
 	})
+	// lookupText is an error for something that is not there, or is not what it was taken for.
+	lookupText = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)\b(?:(?:Key|Index|Attribute|Type|NoMethod)Error|(?:NullPointer|NullReference|KeyNotFound)Exception)(?:: |[')]?$)|` +
+			`^panic: runtime error: (?:invalid memory address|index out of range)|^panic: interface conversion|Call to a member function \S+ on null`)
+	})
+	// goVerdict is a message of a Go test, places finds the files in a stack, and throwers the line that threw a plain JavaScript error.
+	goVerdict = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ +\S+_test\.go:\d+: `) })
+	places    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([^\s"'(\[]+\.\w+)(?::|", line |:line )\d+`) })
+	throwers  = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^\s*Error: (?s:.*?)\n\s+(?:at |❯ )(?:.*[ (])?(?:file://)?(\S+?):(\d+)`)
+	})
 	// raisers find the file and the line at which an assertion, or one of Rust's panics, was raised.
 	raisers = sync.OnceValue(func() (all []*regexp.Regexp) {
 		for _, expression := range []string{
@@ -60,6 +71,12 @@ func Asserted(r Result, source Source) bool {
 			asserted = asserted || hasPrefix(strings.TrimSpace(text), "assert", "panic!")
 		}
 	}
+	// A helper may judge a result itself, and throw.
+	for _, m := range throwers().FindAllStringSubmatch(r.Output, maxNames) {
+		line, _ := strconv.Atoi(m[2])
+		text, product := source(m[1], line)
+		asserted = asserted || !product && hasPrefix(strings.TrimSpace(text), "throw new Error(", "if ") && strings.Contains(text, "throw new Error(")
+	}
 	// These have no words for an assertion, so there it is any failure that shows no crash.
 	if formats := strings.Split(r.Format, ", "); slices.Contains(formats, goFormat) {
 		return strings.Contains(r.Output, "--- FAIL: ") && !containsAny(r.Output, "panic: ", "fatal error: ")
@@ -67,4 +84,11 @@ func Asserted(r Result, source Source) bool {
 		return asserted || !crashText().MatchString(r.Output) && !crashed(proc.Exit{Code: r.ExitCode})
 	}
 	return asserted
+}
+
+// Tripped reports whether the tests of a failed run only stumbled, in their own code, over something that was not there.
+// They then reached no assertion, and the error came through none of the project's code.
+func Tripped(output string, isProduct func(file string) bool) bool {
+	return lookupText().MatchString(output) && !assertionText().MatchString(output) && !goVerdict().MatchString(output) &&
+		!slices.ContainsFunc(places().FindAllStringSubmatch(output, maxNames), func(m []string) bool { return isProduct(m[1]) })
 }

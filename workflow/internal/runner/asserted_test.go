@@ -7,7 +7,7 @@ import (
 
 func TestAnAssertionIsToldFromACrash(t *testing.T) {
 	source := func(file string, line int) (string, bool) {
-		return map[int]string{7: `assert!(ok, "why");`}[line], strings.Contains(file, "src/")
+		return map[int]string{7: `assert!(ok, "why");`, 8: "throw new Error(warning);"}[line], strings.Contains(file, "src/")
 	}
 	for _, c := range []struct {
 		format, output string
@@ -24,6 +24,9 @@ func TestAnAssertionIsToldFromACrash(t *testing.T) {
 		{"jest", "    TypeError: Cannot read properties of null\n    > 4 | expect(f()).toBe(1)", false},
 		{"mocha", "AssertionError [ERR_ASSERTION]: no\n    at f (src/a.js:2:3)\n    at test/a.js:4:1", false},
 		{"mocha", "AssertionError [ERR_ASSERTION]: no\n    at Context.<anonymous> (test/a.js:4:1)", true},
+		{"mocha", "  Error: f(1) passed but should have failed\n    at test/util.js:8:3", true},
+		{"mocha", "  Error: negative\n    at f (src/a.js:8:3)\n    at test/util.js:8:3", false},
+		{"mocha", "  Error: ENOENT\n    at test/util.js:4:3", false},
 		{cargoFormat, "thread 'a' panicked at tests/a.rs:7:5:\nwhy", true},
 		{cargoFormat, "thread 'a' panicked at tests/a.rs:3:5:\ncalled `Option::unwrap()` on a `None` value", false},
 		{cargoFormat, "thread 'a' panicked at src/a.rs:3:5:\nassertion failed: n > 0", false},
@@ -43,6 +46,27 @@ func TestAnAssertionIsToldFromACrash(t *testing.T) {
 	} {
 		if got := Asserted(Result{Outcome: Fail, ExitCode: 1, Format: c.format, Output: c.output}, source); got != c.want {
 			t.Errorf("%s %q: got %v", c.format, c.output, got)
+		}
+	}
+}
+
+func TestATestThatStumblesInItsOwnCodeHasJudgedNothing(t *testing.T) {
+	for output, want := range map[string]bool{
+		">       m.OPS['half'](4)\nE       KeyError: 'half'\n\ntest_a.py:3: KeyError":                           true,
+		"test_a.py:3: \nE       KeyError: 'half'\n\nsrc/a.py:2: KeyError":                                       false,
+		"  File \"test_a.py\", line 3, in test_a\n  File \"src/a.py\", line 2, in f\nKeyError: 'half'":          false,
+		"E       KeyError: 'half'\n\ntest_a.py:3: KeyError\nE       assert 1 == 2":                              false,
+		"TypeError: Cannot read properties of undefined (reading 'call')\n    at test/a.js:1:2":                 true,
+		"TypeError: Cannot read properties of undefined (reading 'b')\n    at f (file:///r/src/a.js:1:2)":       false,
+		"NoMethodError: undefined method `call' for nil:NilClass\n    test/a_test.rb:4:in `test_a'":             true,
+		"java.lang.NullPointerException\n\tat ATest.half(ATest.java:4)":                                         true,
+		"--- FAIL: TestA\npanic: runtime error: invalid memory address\n\t/r/a_test.go:5 +0x1":                  true,
+		"--- FAIL: TestA\n    a_test.go:4: got nil\npanic: runtime error: index out of range\n\ta_test.go:5":    false,
+		"  error: \"Cannot read properties of undefined\"\n  name: 'TypeError'\n  stack: |-\n    test/a.js:1:2": true,
+		"wanted a TypeError for null": false,
+	} {
+		if got := Tripped(output, func(file string) bool { return strings.Contains(file, "src/") }); got != want {
+			t.Errorf("%q: got %v", output, got)
 		}
 	}
 }
