@@ -64,7 +64,10 @@ func TestDamageReachesNeitherTheCheckoutNorTheNextWorktree(t *testing.T) {
 	first, w := furnished(t, r, Options{})
 	untouched, _ := os.Stat(first.there("node_modules/c/f"))
 	shell(t, first.dir, nil, "cd node_modules; echo two > a/f; touch extra; rm -r b; ln -s "+store+"/a b")
+	shell(t, r.Dir, nil, "mkdir -p .git/specgate/spare/stray/a; touch .git/specgate/spare/stray/a/f")
 	w.Remove()
+	// No runner that looks into .git may find a dependency's tests there.
+	shell(t, r.Dir, nil, `test -n "$(find .git -name f)" && test -z "$(find .git -name node_modules -prune -o -name f -print)"`)
 
 	second, _ := furnished(t, r, Options{})
 	second.prints(t, "cd node_modules; echo *; cat */f "+store+"/*/f | uniq", "a b c\none")

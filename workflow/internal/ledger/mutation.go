@@ -53,6 +53,8 @@ type Mutation struct {
 	Stopped string `json:"stopped,omitempty"`
 	// Flaky is set if a test both failed and passed on the same code, and so was left out.
 	Flaky bool `json:"flaky,omitempty"`
+	// Unsteady names some such tests.
+	Unsteady []string `json:"unsteady,omitempty"`
 }
 
 // With lists the mutants that ended in one way. m may be nil.

@@ -32,5 +32,8 @@ func missedFaults(s *ledger.State) (points []string) {
 		point := "No test failed when, at " + md.Code(m.Place()) + ", " + md.Code(m.Before) + " became " + md.Code(m.After)
 		points = append(points, md.Join(" ", point, md.Text(m.Aside())))
 	}
+	if m := mutation(s); m != nil && len(m.Unsteady) > 0 {
+		points = append(points, "Left out of the count of faults, for giving two results on the same code: "+md.Text(gate.List(m.Unsteady)))
+	}
 	return points
 }

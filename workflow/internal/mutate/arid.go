@@ -20,7 +20,7 @@ var (
 	incidental = pattern(`^((?:\} else )?if\b.*(?:\bin [\w.]*(?i:cache|memo)\b|(?i:cache|memo)(?:\[|\.(?:has|get|Load)\()|[ (]cached\b).*)|` +
 		`^([\w.]*(?i:cache|memo)(?:\[.*\] = |\.(?:set|Store)\().*)|^(?:(?:const|let|var) )?(?:\w*(?:msg|Msg)|(?:err|error)_?(?i:message)) [:+]?= (.*["'\x60].*)|` +
 		`^((?:[\w$]+\.)*_?(?i:metrics?|telemetry|analytics|statsd|tracer|span)\.\w+[(.].*)|\b(?:className|style|sx)[=:] ?(.*)|(["']#[\da-fA-F]{6}["'])|` +
-		`^((?:err(?:or)?_?)?(?i:msg)\w*\.(?:append|push)\(.*)|\b(?:help|metavar|description|epilog)=("[^"]*"|'[^']*')|(?i:version)_* ?[:=]+ ?(["'].*)`)
+		`^((?:err(?:or)?_?)?(?i:msg)\w*\.(?:append|push)\(.*)|\b(?:help|metavar|description|epilog)=("[^"]*"|'[^']*')|(?i:version)_* ?[:=]+ ?(["'].*|\(\d.*)`)
 	// ranks is the name of a function of whose result only the sign counts, and rank a result of it.
 	ranks = pattern(`(?i)^_*(?:compare|cmp)|(?:compare|cmp|comparator)_*$`)
 	rank  = pattern(`\breturn -?(1);?$`)

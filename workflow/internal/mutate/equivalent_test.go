@@ -74,6 +74,7 @@ func TestAFaultThatChangesNothingIsNotReported(t *testing.T) {
 		{"tag.py", "def f():\n  a = ('or', b)", "'x'", "('or', b)", "b.split('or')"},
 		{"item.py", "def f():\n  a = ['left'] * n", "'x'", "def f()", "class A"},
 		{"release.rb", "VERSION = '1.2'", "'x'", "VERSION", "RATE"},
+		{"release.py", "VERSION = (3, 4)", "(4, 4", "VERSION", "SHAPE"},
 		{"compared.js", "a = b === 'c'", "'x'", "b === ", ""},
 		{"polyfill.js", "a = Array.of || function (b) {\n  return b + c\n}", "b - c", "Array.of || ", ""},
 		{"inspect.js", "A.prototype.inspect = function() {\n  return b\n}", "null", "inspect", "peek"},

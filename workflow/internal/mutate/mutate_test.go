@@ -165,7 +165,7 @@ func TestFinerFaults(t *testing.T) {
 }
 
 func TestFilesThatOnlyServeTestsGetNoFault(t *testing.T) {
-	for file, want := range map[string]bool{"a.test-d.ts": false, "a.stories.tsx": false, "b/__mocks__/a.js": false, "conftest.py": false, "stories.js": true} {
+	for file, want := range map[string]bool{"a.test-d.ts": false, "a.stories.tsx": false, "b/__mocks__/a.js": false, "conftest.py": false, "bench.js": false, "stories.js": true} {
 		if got := len(ofNewFile(file, "a = 2\n")) > 0; got != want {
 			t.Errorf("%s: got %t", file, got)
 		}

@@ -184,8 +184,24 @@ func (p *prover) mutate(ctx context.Context, rows []*row, checks []*check) (*led
 			found.Mutants[i].Outcome, found.Mutants[i].By = ledger.Missed, ""
 		}
 	}
-	found.Flaky = slices.Contains(slices.Collect(maps.Values(l.flaky)), true)
+	found.Unsteady = l.unsteady()
+	found.Flaky = len(found.Unsteady) > 0
 	return found, nil
+}
+
+// unsteady names the first few flaky tests. Where a run names none, it gives the command and how it ended.
+func (l *lab) unsteady() (names []string) {
+	const most = 5
+	for _, key := range slices.Sorted(maps.Keys(l.flaky)) {
+		command, name, _ := strings.Cut(key, "\x00")
+		if slices.Contains([]runner.Outcome{runner.Fail, runner.TimedOut, runner.Killed}, runner.Outcome(name)) {
+			name = command + " (" + name + ")"
+		}
+		if name = md.Clip(l.it.Workspace.Redactor().String(name), 120); l.flaky[key] && len(names) < most && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // tell gives a search what became of one of its mutants.

@@ -23,3 +23,16 @@ func TestNotice(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAssertionThatQuotesAMissingNameIsACatch(t *testing.T) {
+	faulty := ran("build-failed: ~a")
+	for output, want := range map[string]string{
+		"AssertionError: no match\n'TypeError: a.reduce is not a function'": "caught",
+		"TypeError: lib.sum is not a function":                              "unviable",
+	} {
+		faulty.Output = output
+		if outcome, _ := Notice(*ran("pass: ~a b"), *faulty); string(outcome) != want {
+			t.Errorf("%s: got %s", output, outcome)
+		}
+	}
+}

@@ -15,7 +15,8 @@ import (
 // spareLife is how long a spare that nobody takes is kept.
 const spareLife = 14 * 24 * time.Hour
 
-func (r *Repo) spares() string { return r.Private("spare") }
+// spares is called what test runners pass over. Some, such as Jest 25, would collect the dependencies' tests from inside .git.
+func (r *Repo) spares() string { return filepath.Join(r.Private("spare"), "node_modules") }
 
 // borrowedList is beside the worktree, and has two fields for each folder: its spare's name and its place.
 func borrowedList(dir string) string { return filepath.Join(filepath.Dir(dir), "borrowed") }
@@ -45,10 +46,15 @@ func (r *Repo) keepSpares(dir string) {
 			_ = os.Rename(folder, spare)
 		}
 	}
-	entries, _ := os.ReadDir(r.spares())
+	sweep(r.spares(), func(info os.FileInfo) bool { return time.Since(info.ModTime()) > spareLife })
+	sweep(filepath.Dir(r.spares()), func(info os.FileInfo) bool { return info.Name() != filepath.Base(r.spares()) })
+}
+
+func sweep(dir string, unwanted func(os.FileInfo) bool) {
+	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > spareLife {
-			RemoveTree(filepath.Join(r.spares(), entry.Name()))
+		if info, err := entry.Info(); err == nil && unwanted(info) {
+			RemoveTree(filepath.Join(dir, entry.Name()))
 		}
 	}
 }

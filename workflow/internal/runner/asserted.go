@@ -60,7 +60,7 @@ func Asserted(r Result, source Source) bool {
 	if r.Outcome != Fail {
 		return false
 	}
-	asserted := assertionText().MatchString(r.Output)
+	asserted := ShowsAssertion(r.Output)
 	for _, raiser := range raisers() {
 		for _, m := range raiser.FindAllStringSubmatch(r.Output, maxNames) {
 			line, _ := strconv.Atoi(m[2])
@@ -86,9 +86,12 @@ func Asserted(r Result, source Source) bool {
 	return asserted
 }
 
+// ShowsAssertion reports whether some output has the message of a failed assertion, whoever raised it.
+func ShowsAssertion(output string) bool { return assertionText().MatchString(output) }
+
 // Tripped reports whether the tests of a failed run only stumbled, in their own code, over something that was not there.
 // They then reached no assertion, and the error came through none of the project's code.
 func Tripped(output string, isProduct func(file string) bool) bool {
-	return lookupText().MatchString(output) && !assertionText().MatchString(output) && !goVerdict().MatchString(output) &&
+	return lookupText().MatchString(output) && !ShowsAssertion(output) && !goVerdict().MatchString(output) &&
 		!slices.ContainsFunc(places().FindAllStringSubmatch(output, maxNames), func(m []string) bool { return isProduct(m[1]) })
 }
