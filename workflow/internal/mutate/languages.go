@@ -45,7 +45,7 @@ type language struct {
 	nothing, and string
 	// results are formats for a result, by a pattern for the header of its function. $1 is its group.
 	results [][2]string
-	// field is a format for the value of a field in a literal.
+	// field is a format for the value of a field in a literal, where there is no nothing.
 	field string
 	// swaps are pairs, as old>new or as both<>ways.
 	swaps string

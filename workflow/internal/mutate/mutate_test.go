@@ -150,6 +150,8 @@ func TestFinerFaults(t *testing.T) {
 		{"a.js", "try {\n} catch {\n  // why\n  g()\n}\n", "try {\n} catch {\n}\n", emptied},
 		{"a.js", "a = b || c\n  ? d\n  : e\n", "a = false && (b || c)\n  ? d\n  : e\n", neverTrue},
 		{"a.rs", "fn f() -> A {\n  A {\n    b: c,\n  }\n}\n", "fn f() -> A {\n  A {\n    b: if false { c } else { Default::default() },\n  }\n}\n", revalued},
+		{"a.py", "def f():\n  return {'a': b, 'c': g(d)}\n", "def f():\n  return {'a': b, 'c': None}\n", revalued},
+		{"a.js", "a = g('b', c * d)\n", "a = g('b', c / d)\n", swapped},
 		{"a.sh", "[ $a -gt $b ]\n", "[ $a -ge $b ]\n", moved},
 		{"a.js", "a = b?.c\n", "a = b.c\n", unguarded},
 		{"a.js", "a = b.slice(1).c\n", "a = b.c\n", skipped},

@@ -61,7 +61,7 @@ func (e *editor) finer() {
 	e.decide(e.wrappedChoice())
 	e.loosenResult()
 	e.as(returned, e.emptyResults)
-	e.as(revalued, e.resetField)
+	e.as(revalued, e.resetFields)
 	e.stopLoop()
 }
 
@@ -177,10 +177,11 @@ func (e *editor) binary(i int) (between, spaced bool) {
 	return isOperand(before) && (spaced || before.to == t.from && t.to == after.from && !among(after.text, ") , > ]")), spaced
 }
 
-// swap is arid where it only takes a step in more cases, still trims one end, or works at the other end of a list.
+// swap is arid where it may join texts, only takes a step in more cases, still trims one end, or works at the other end of a list.
 func (e *editor) swap(i int, t token) change {
 	checks := among(t.text, "|| or") && missing.re().MatchString(e.line.text[:t.from])
-	return change{e.opposite(i, t), among(t.text, "&& and") && !e.words && e.onlyWidens(i) || checks || among(t.text, "trim strip push unshift first last First Last")}
+	joins := !e.words && among(t.text, "+ += % *") && slices.ContainsFunc(e.tokens, func(t token) bool { return t.kind == text })
+	return change{e.opposite(i, t), among(t.text, "&& and") && !e.words && e.onlyWidens(i) || checks || joins || among(t.text, "trim strip push unshift first last First Last")}
 }
 
 func (e *editor) opposite(i int, t token) string {
@@ -196,7 +197,7 @@ func (e *editor) opposite(i int, t token) string {
 		return "" // a name of the project's own
 	case t.kind == symbol && !between, e.inType(i, spaced):
 		return ""
-	case among(t.text, "+ += % *") && slices.ContainsFunc(e.tokens, func(t token) bool { return t.kind == text }):
+	case among(t.text, "+ += % *") && (e.tokens[i-1].kind == text || e.tokens[i+1].kind == text):
 		return "" // it joins texts
 	}
 	return e.swaps[t.text]

@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -96,12 +97,16 @@ func (e *editor) innermostHeader() string {
 	return e.header
 }
 
-// resetField gives a field of a literal its type's default, which may be all that shows of a constructor.
-func (e *editor) resetField() {
-	if e.field == "" || e.function == "" || e.body > 0 || e.within != "{" || e.open || len(e.tokens) < 3 || e.at(1) != ":" {
-		return
-	}
-	if end := e.until(2, ","); end > 2 && !givesTheSame(e.field, e.between(2, end)) {
-		e.wrap(2, end, e.field)
+// resetFields takes the value out of each field of a literal, which may be all that shows of a constructor.
+func (e *editor) resetFields() {
+	format := cmp.Or(e.field, e.nothing)
+	for i := e.body + 1; format != "" && i+1 < len(e.tokens); i++ {
+		named := among(e.at(i-2), "{ ,") || i == 1 && e.within == "{"
+		if e.at(i) != ":" || !named || e.function == "" || e.at(0) == "default" {
+			continue
+		}
+		if end := e.until(i+1, ", ;"); end > i+1 && (end < len(e.tokens) || !e.open) && !givesTheSame(format, e.between(i+1, end)) {
+			e.wrap(i+1, end, format)
+		}
 	}
 }

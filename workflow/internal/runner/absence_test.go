@@ -44,3 +44,14 @@ func TestALoggedMissingNameLeavesAPassAlone(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestACargoFeatureThatIsNotThereIsAFailureToBuild(t *testing.T) {
+	for _, text := range []string{
+		"error: the package 'x' does not contain this feature: half\n",
+		"error: package `x v1.5.1 (/repo)` does not have the feature `half`\n",
+	} {
+		if got := summary(replay(text, 101, 64)); !strings.HasPrefix(got, string(BuildFailed)) {
+			t.Errorf("%s: got %q", text, got)
+		}
+	}
+}

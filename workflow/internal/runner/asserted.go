@@ -19,7 +19,7 @@ var (
 		return regexp.MustCompile(`(?m)^(?:\d+: )?[ \t#]*(?:E +assert |E +Failed: |(?:E +|name: '|(?:Exception in thread "\w+" )?(?:\w+\.)+)?(?:AssertionError|AssertionFailedError|ComparisonFailure)|` +
 			`(?:[eE]rror: )?expect\((?:received|jest|locator|\.\.\.)|Error: Snapshot .*mismatched|code: 'ERR_ASSERTION'|operator: (?:ok|notOk|throws|\w*[eE]qual)|Difference \(|` +
 			`Failure/Error:(?:.*|\n(?:.+\n)+)\n\s*(?:[eE]xpected|\(.*\)\.\w+\()|But was: |(?:\d+\) )?Failure:(?:$| test)|Failed asserting |Failed test (?:'|at)|` +
-			`Assert\.\w+\(?\)? [fF]ail|assertion (?:failed|` + "`" + `)|note: test did not panic|` +
+			`assert(?:\.\w+)?\((?:received|function)\b|Assert\.\w+\(?\)? [fF]ail|assertion (?:failed|` + "`" + `)|note: test did not panic|` +
 			`.*<<< FAILURE!$|.*Assertion .* failed)`)
 	})
 	crashText = sync.OnceValue(func() *regexp.Regexp {
@@ -29,15 +29,14 @@ var (
 	})
 	// lookupText is an error for something that is not there, or is not what it was taken for.
 	lookupText = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)\b(?:(?:Key|Index|Attribute|Type|NoMethod)Error|(?:NullPointer|NullReference|KeyNotFound)Exception)(?:: |[')]?$)|` +
+		return regexp.MustCompile(`(?m)\b(?:(?:Key|Index|Attribute|Type|NoMethod)Error|(?:NullPointer|NullReference|KeyNotFound)Exception)(?:: |[:')]?$)|^no entry found for key|^called .Option::unwrap\(\). on|^index out of bounds: |` +
 			`^panic: runtime error: (?:invalid memory address|index out of range)|^panic: interface conversion|Call to a member function \S+ on null`)
 	})
-	// goVerdict is a message of a Go test, places finds the files in a stack, and throwers the line that threw a plain JavaScript error.
+	// goVerdict is a message of a Go test, and places finds the lines of a stack. throws and catches are for their source.
 	goVerdict = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ +\S+_test\.go:\d+: `) })
-	places    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([^\s"'(\[]+\.\w+)(?::|", line |:line )\d+`) })
-	throwers  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\s*Error: (?s:.*?)\n\s+(?:at |❯ )(?:.*[ (])?(?:file://)?(\S+?):(\d+)`)
-	})
+	places    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([^\s"'(\[]+\.\w+)(?::|", line |:line )(\d+)`) })
+	throws    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:if\b.*)?(?:throw new \w*Error\(|raise[ (])`) })
+	catches   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:catch|except|rescue)\b`) })
 	// raisers find the file and the line at which an assertion, or one of Rust's panics, was raised.
 	raisers = sync.OnceValue(func() (all []*regexp.Regexp) {
 		for _, expression := range []string{
@@ -71,12 +70,7 @@ func Asserted(r Result, source Source) bool {
 			asserted = asserted || hasPrefix(strings.TrimSpace(text), "assert", "panic!")
 		}
 	}
-	// A helper may judge a result itself, and throw.
-	for _, m := range throwers().FindAllStringSubmatch(r.Output, maxNames) {
-		line, _ := strconv.Atoi(m[2])
-		text, product := source(m[1], line)
-		asserted = asserted || !product && hasPrefix(strings.TrimSpace(text), "throw new Error(", "if ") && strings.Contains(text, "throw new Error(")
-	}
+	asserted = asserted || thrownByTest(r.Output, source)
 	// These have no words for an assertion, so there it is any failure that shows no crash.
 	if formats := strings.Split(r.Format, ", "); slices.Contains(formats, goFormat) {
 		return strings.Contains(r.Output, "--- FAIL: ") && !containsAny(r.Output, "panic: ", "fatal error: ")
@@ -84,6 +78,26 @@ func Asserted(r Result, source Source) bool {
 		return asserted || !crashText().MatchString(r.Output) && !crashed(proc.Exit{Code: r.ExitCode})
 	}
 	return asserted
+}
+
+// thrownByTest reports whether a test judged a result itself, and threw. The error came through none of the
+// project's code, and does not stand for one that was caught.
+func thrownByTest(output string, source Source) (thrown bool) {
+	const nearby = 4
+	for _, m := range places().FindAllStringSubmatch(output, maxNames) {
+		line, _ := strconv.Atoi(m[2])
+		text, product := source(m[1], line)
+		if product {
+			return false
+		}
+		own := throws().MatchString(text)
+		for above := 0; own && above <= nearby; above++ {
+			text, _ = source(m[1], line-above)
+			own = !catches().MatchString(text)
+		}
+		thrown = thrown || own
+	}
+	return thrown
 }
 
 // ShowsAssertion reports whether some output has the message of a failed assertion, whoever raised it.

@@ -7,7 +7,7 @@ import (
 
 func TestAnAssertionIsToldFromACrash(t *testing.T) {
 	source := func(file string, line int) (string, bool) {
-		return map[int]string{7: `assert!(ok, "why");`, 8: "throw new Error(warning);"}[line], strings.Contains(file, "src/")
+		return map[int]string{7: `assert!(ok, "why");`, 8: "throw new Error(warning);", 20: "} catch (e) {", 21: "throw new Error(e.message);", 30: "raise 'wrong' unless a == b"}[line], strings.Contains(file, "src/")
 	}
 	for _, c := range []struct {
 		format, output string
@@ -26,6 +26,10 @@ func TestAnAssertionIsToldFromACrash(t *testing.T) {
 		{"mocha", "AssertionError [ERR_ASSERTION]: no\n    at Context.<anonymous> (test/a.js:4:1)", true},
 		{"mocha", "  Error: f(1) passed but should have failed\n    at test/util.js:8:3", true},
 		{"mocha", "  Error: negative\n    at f (src/a.js:8:3)\n    at test/util.js:8:3", false},
+		{"mocha", "  Error: crashed\n    at test/util.js:21:3", false},
+		{"jest", "    wanted 4\n    at same (test/util.js:8:3)", true},
+		{"jest", "    assert.strictEqual(received, expected)\n", true},
+		{"minitest", "RuntimeError: wrong\n    test/a_test.rb:30:in `same'", true},
 		{"mocha", "  Error: ENOENT\n    at test/util.js:4:3", false},
 		{cargoFormat, "thread 'a' panicked at tests/a.rs:7:5:\nwhy", true},
 		{cargoFormat, "thread 'a' panicked at tests/a.rs:3:5:\ncalled `Option::unwrap()` on a `None` value", false},
@@ -63,6 +67,9 @@ func TestATestThatStumblesInItsOwnCodeHasJudgedNothing(t *testing.T) {
 		"--- FAIL: TestA\npanic: runtime error: invalid memory address\n\t/r/a_test.go:5 +0x1":                  true,
 		"--- FAIL: TestA\n    a_test.go:4: got nil\npanic: runtime error: index out of range\n\ta_test.go:5":    false,
 		"  error: \"Cannot read properties of undefined\"\n  name: 'TypeError'\n  stack: |-\n    test/a.js:1:2": true,
+		"  KeyError:\n    key not found: :twice\n  # ./spec/a_spec.rb:4:in `fetch'":                             true,
+		"thread 'a' panicked at tests/a.rs:3:5:\nno entry found for key":                                        true,
+		"thread 'a' panicked at tests/a.rs:3:5:\ncalled `Result::unwrap()` on an `Err` value":                   false,
 		"wanted a TypeError for null": false,
 	} {
 		if got := Tripped(output, func(file string) bool { return strings.Contains(file, "src/") }); got != want {

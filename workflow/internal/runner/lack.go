@@ -48,6 +48,7 @@ func isBuildError(line string) bool {
 		hasPrefix(line, "go: go.mod file not found", "go: cannot find main module", "go: errors parsing", "go: updates to go.mod needed",
 			"error[E", "[ERROR] COMPILATION ERROR", "CMake Error", "collect2: error", "ld: error", "error: no matching package named",
 			"error: failed to parse manifest", "error: failed to load manifest", "error: could not find `Cargo.toml`", "PHP Parse error") ||
+		hasPrefix(line, "error: ") && containsAny(line, "` does not have the feature", " does not contain this feature", " does not contain these features") ||
 		strings.Contains(line, ": syntax error") && strings.Contains(line, ": line ") || strings.Contains(line, ": Syntax error: ") ||
 		strings.Contains(line, "error") && (containsAny(line, ": error TS", ": error CS", ": linker command failed") || isCompilerError(line))
 }
