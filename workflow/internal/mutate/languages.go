@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // language is all that tells one from another. Lists are of words, parted by spaces.
@@ -124,7 +125,8 @@ func managed(extensions, text, swaps string) language {
 	return l
 }
 
-func languages() []language {
+// languages are put together once, when the first file is read.
+var languages = sync.OnceValue(func() []language {
 	return []language{
 		{
 			extensions: ".go", comment: slashes, text: "`[^`]*`|" + doubleQuoted + `|` + character, characters: true,
@@ -217,7 +219,7 @@ func languages() []language {
 			swaps:  "-eq<>-ne -z<>-n ==<>!= =>!= &&<>|| +<>- true<>false",
 		},
 	}
-}
+})
 
 // languageOf goes by a file's extension, or by its first line.
 func languageOf(file string, src string) (language, bool) {

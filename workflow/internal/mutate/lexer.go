@@ -61,8 +61,10 @@ func (x *lexer) match(src string) token {
 		m := x.heredocs.FindStringSubmatch(src)
 		x.until = m[1]
 		return token{kind: text, text: m[0]}
-	case strings.IndexByte("/%?", c) >= 0 && x.wantsValue(src) && x.literal.re().MatchString(src):
-		return token{kind: text, text: x.literal.re().FindString(src)}
+	case strings.IndexByte("/%?", c) >= 0 && x.wantsValue(src):
+		if literal := x.literal.re().FindString(src); literal != "" {
+			return token{kind: text, text: literal}
+		}
 	}
 	m, k := x.next.FindStringSubmatch(src), comment
 	for k < symbol && m[k+1] == "" {

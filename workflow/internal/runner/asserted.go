@@ -70,14 +70,17 @@ func Asserted(r Result, source Source) bool {
 			asserted = asserted || hasPrefix(strings.TrimSpace(text), "assert", "panic!")
 		}
 	}
-	asserted = asserted || thrownByTest(r.Output, source)
-	// These have no words for an assertion, so there it is any failure that shows no crash.
-	if formats := strings.Split(r.Format, ", "); slices.Contains(formats, goFormat) {
+	// Go has no words for an assertion, so there it is any failure that shows no crash.
+	formats := strings.Split(r.Format, ", ")
+	if slices.Contains(formats, goFormat) {
 		return strings.Contains(r.Output, "--- FAIL: ") && !containsAny(r.Output, "panic: ", "fatal error: ")
-	} else if r.Format == "" || slices.Contains(formats, ctestFormat) || strings.Contains(r.Output, "in test file ") {
-		return asserted || !crashText().MatchString(r.Output) && !crashed(proc.Exit{Code: r.ExitCode})
 	}
-	return asserted
+	if asserted || thrownByTest(r.Output, source) {
+		return true
+	}
+	// Nor have these.
+	wordless := r.Format == "" || slices.Contains(formats, ctestFormat) || strings.Contains(r.Output, "in test file ")
+	return wordless && !crashText().MatchString(r.Output) && !crashed(proc.Exit{Code: r.ExitCode})
 }
 
 // thrownByTest reports whether a test judged a result itself, and threw. The error came through none of the
