@@ -131,7 +131,7 @@ func Notice(clean, faulty testrun.Execution) (ledger.Catch, []string) {
 		return ledger.Caught, failed
 	case outcome == runner.TimedOut, outcome == runner.Killed, clean.Run.OK() && outcome == runner.Fail && turned(faulty, clean):
 		return ledger.Caught, []string{string(outcome)}
-	case clean.Run.OK() && faulty.Run.Passed > 0 && runner.ShowsAssertion(faulty.Output):
+	case clean.Run.OK() && faulty.Run.Passed > 0 && runner.ShowsAssertion(faulty.Output) && !runner.ShowsAssertion(clean.Output):
 		return ledger.Caught, []string{string(runner.Fail)} // one that quotes a missing name looks like a failure to build
 	case outcome == clean.Run.Outcome && faulty.Run.Passed >= clean.Run.Passed:
 		return ledger.Missed, nil

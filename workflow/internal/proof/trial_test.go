@@ -36,3 +36,12 @@ func TestAnAssertionThatQuotesAMissingNameIsACatch(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAssertionThatAPassingSuitePrintsIsNoCatch(t *testing.T) {
+	clean, faulty := ran("pass: ~a b"), ran("build-failed: ~a")
+	clean.Output = "retrying after AssertionError: no match"
+	faulty.Output = clean.Output + "\nTypeError: lib.sum is not a function"
+	if outcome, _ := Notice(*clean, *faulty); outcome != "unviable" {
+		t.Errorf("got %s", outcome)
+	}
+}
