@@ -74,16 +74,16 @@ func testOpening(t *testing.T, b *browser, file string) {
 func testDiff(t *testing.T, b *browser, file string) {
 	b.open(t, file+"#item-bulk.change", 1280, "light")
 	b.sees(".bar [aria-current]", "Change 3")
-	b.sees(".file > summary", "price.sh 1 fault missed · 3 faults caught · 2 findings +3−1 | tests/discount.sh +1−1 | docs/capabilities/pricing.md +2−1")
+	b.sees(".file > summary", "price.sh 1 fault missed · 2 faults caught · 2 findings +3−1 | tests/discount.sh +1−1 | docs/capabilities/pricing.md +2−1")
 	b.sees(".file:first-of-type :is(del, ins) mark", "5 | total / 10")
 	b.sees(".file:first-of-type :is(.c, ins .k, ins .s)", `# A tenth off. | if | "$total" | then | fi`)
 	b.want(`new Set(["", " .k", " .s", " .c"].map(kind => getComputedStyle(document.querySelector(".on ins" + kind)).color)).size`, "4")
 	under := func(line int) string { return fmt.Sprintf(`.file:first-of-type [data-n="%d"] + .notes > .note`, line) }
 	b.sees(under(1), "F2 minor from second wontfix The count is not checked The author: the till checks it")
-	b.sees(under(4), "F1 major from second clarified The discount is rounded in the shop's favour The author: the till has no cents | caught 2 faults, by the test of R1.1")
+	b.sees(under(4), "F1 major from second clarified The discount is rounded in the shop's favour The author: the till has no cents | caught 1 fault, by the test of R1.1")
 	b.sees(under(6)+" :is(.badge, mark)", "missed | gt | ge | caught")
 	b.click(under(4)+" summary", "caught")
-	b.sees(under(4)+".slight code:last-of-type", "total=$((total + total / 10)) | total=$((total - total / 5))")
+	b.sees(under(4)+".slight code:last-of-type", "total=$((total + total / 10))")
 	// An item that was merged has the change that it made then.
 	b.open(t, file+"#item-discount", 1280, "light")
 	b.sees(".file:first-of-type ins", `if [ "$1" -ge 20 ]; then | total=$((total - 5)) | fi`)

@@ -31,6 +31,14 @@ func Catches(m *ledger.Mutation) string {
 	return text + "."
 }
 
+// Finer says in a sentence, if in any, what an ordinary search left out. m may be nil.
+func Finer(m *ledger.Mutation) string {
+	if m == nil || m.Finer == 0 {
+		return ""
+	}
+	return md.Count(m.Finer, "finer fault was", "finer faults were") + " left to a thorough search."
+}
+
 // MissedFaults lists the faults that the tests of the current code did not catch.
 func (s *Snapshot) MissedFaults() []ledger.Mutant {
 	if v, _ := s.Verification(); v != nil {

@@ -51,6 +51,8 @@ type Mutation struct {
 	// Untried counts the others, and Stopped says why they were not reached.
 	Untried int    `json:"untried,omitempty"`
 	Stopped string `json:"stopped,omitempty"`
+	// Finer counts those that were left to a thorough search.
+	Finer int `json:"finer,omitempty"`
 	// Flaky is set if a test both failed and passed on the same code, and so was left out.
 	Flaky bool `json:"flaky,omitempty"`
 	// Unsteady names some such tests.

@@ -28,10 +28,9 @@ var (
 	elsewhere = pattern(`\b(?:process\.(?:platform|versions?)|os\.(?:platform|name)|sys\.(?:platform|version_info)|platform\.system|runtime\.GO(?:OS|ARCH)|` +
 		`(?i:is_?(?:windows|win32|mac|macos|linux|darwin))|PY[23]|RUBY_(?:VERSION|PLATFORM|ENGINE)|PHP_(?:OS|VERSION)\w*|typeof (?:window|process|navigator|document|define|[A-Z]\w+))\b|\bcfg!\(|\b[A-Z][\w.]+ \|\| function\b`)
 	fallback = pattern(`^(?:\} *)?(?:else|default) *[:{]?$`)
-	// sized finds each test for a size of next to nothing, and shortcut another condition under which work is often only saved.
-	sized    = pattern(`\b(?:len|[lL]ength|[sS]ize|[cC]ount)\b\S* (?:===?|<=?) [012]\b|[eE]mpty`)
-	shortcut = pattern(`^(?:!|not )| ===? `)
-	failure  = pattern(`[eE]rr`)
+	// sized finds each test for a size of next to nothing.
+	sized   = pattern(`\b(?:len|[lL]ength|[sS]ize|[cC]ount)\b\S* (?:===?|<=?) [012]\b|[eE]mpty`)
+	failure = pattern(`[eE]rr`)
 )
 
 // mark makes the lines of types quiet, and finds the arid blocks and statements.
@@ -159,7 +158,7 @@ func exhausted(lines []*line) bool {
 
 // branch gives the first statement under a condition that ends before a token, and the number of its line.
 func (e *editor) branch(to int) (code string, number int) {
-	for to < len(e.tokens) && among(e.at(to), ") { :") {
+	for to < len(e.tokens) && among(e.at(to), ") { : ; then") {
 		to++
 	}
 	if to < len(e.tokens) {
@@ -171,14 +170,14 @@ func (e *editor) branch(to int) (code string, number int) {
 	return "", 0
 }
 
-// earlyExit gives the line at which a condition returns at once for a simple case, or 0.
-func (e *editor) earlyExit(from, to int) int {
+// earlyExit gives the line at which a condition returns at once with no error, or 0.
+func (e *editor) earlyExit(to int) int {
 	code, number := e.branch(to)
 	trial := &editor{language: e.language, line: e.line}
 	if number == e.number && len(trial.group(trial.result)) == 0 {
 		return 0 // no fault would show that the return is reached
 	}
-	if test := e.between(from, to); strings.HasPrefix(code, "return ") && !failure.re().MatchString(code) && (sized.re().MatchString(test) || shortcut.re().MatchString(test)) {
+	if strings.HasPrefix(code, "return ") && !failure.re().MatchString(code) {
 		return number
 	}
 	return 0

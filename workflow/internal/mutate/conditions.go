@@ -63,8 +63,10 @@ func (e *editor) valueBefore(end, depth int) (from, to int, found bool) {
 // decide makes a choice go one way, and then the other.
 func (e *editor) decide(from, to int, found bool) {
 	if found {
-		e.as(neverTrue, func() { e.wrap(from, to, e.never) })
-		e.as(everTrue, func() { e.wrap(from, to, e.always) })
+		e.indirectly(!e.answers(from), func() {
+			e.as(neverTrue, func() { e.wrap(from, to, e.never) })
+			e.as(everTrue, func() { e.wrap(from, to, e.always) })
+		})
 	}
 }
 
@@ -81,7 +83,7 @@ func (e *editor) guard() guard {
 	if !found {
 		return guard{}
 	}
-	g := guard{from: from, to: to, exit: e.earlyExit(from, to), spares: e.spares(from, to)}
+	g := guard{from: from, to: to, exit: e.earlyExit(to), spares: e.spares(from, to)}
 	g.sizes = g.exit != 0 && len(sized.re().FindAllString(e.between(from, to), 2)) > 1
 	return g
 }
@@ -117,10 +119,12 @@ func (e *editor) loosen(g guard) {
 	if g.from == g.to || e.relays || e.always == "" {
 		return
 	}
-	e.fairly(!e.hasElse(), func() { e.as(everTrue, func() { e.wrap(g.from, g.to, e.always) }) })
+	e.indirectly(true, func() {
+		e.fairly(!e.hasElse(), func() { e.as(everTrue, func() { e.wrap(g.from, g.to, e.always) }) })
+	})
 	alternatives := e.clauses(g.from, g.to, "|| or")
 	for _, c := range alternatives {
-		e.falsify(g, c[0], c[1])
+		e.indirectly(!e.decisive(c[0]), func() { e.falsify(g, c[0], c[1]) })
 	}
 	if alternatives == nil {
 		for _, c := range e.clauses(g.from, g.to, "&& and") {

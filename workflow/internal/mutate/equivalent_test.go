@@ -79,6 +79,10 @@ func TestAFaultThatChangesNothingIsNotReported(t *testing.T) {
 		{"polyfill.js", "a = Array.of || function (b) {\n  return b + c\n}", "b - c", "Array.of || ", ""},
 		{"inspect.js", "A.prototype.inspect = function() {\n  return b\n}", "null", "inspect", "peek"},
 		{"several.js", "function f() {\n  var a = 0,\n    b;\n}", "a = 1", "function f() {", "{"},
+		{"both.rb", "def f\n  @a, @b = nil, nil\nend", "nil", "nil, nil", "c, d"},
+		{"off.go", "func f() {\n\tv.on = false\n}", "if false", "= false", "= true"},
+		{"parent.rb", "def f\n  super\nend", "nil", "super", "super(a)"},
+		{"empty.py", "def f():\n  return []", "None", "[]", "[a]"},
 		{"enum.py", "OPEN = 0\nSHUT = 1", "SHUT = 2", "OPEN = 0", "TRIES = 5"},
 	} {
 		t.Run(c.file, func(t *testing.T) {
@@ -110,6 +114,8 @@ func TestOnlyAnEditOfSubstanceIsUndoneForAReport(t *testing.T) {
 		{"a.go", `return a, errors.New("not a number")`, `return a, ErrSyntax`, false},
 		{"a.go", `a = b * 1024`, `a = b * kibi`, false},
 		{"a.js", `a = f() || ''`, `a = f()`, false},
+		{"a.rb", `VERSION = '1.1'`, `VERSION = '1.2'`, false},
+		{"a.rb", `RATE = '1.1'`, `RATE = '1.2'`, true},
 		{"a.go", `a = f(b)`, `a = f(c)`, true},
 		{"a.go", `a = f(b)`, `a = f(trim(b))`, true},
 	} {

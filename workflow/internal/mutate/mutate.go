@@ -19,6 +19,8 @@ type Mutant struct {
 	Kind     Kind
 	// Arid is set where a miss would seldom be worth a test. It can prove new code, and is only for a thorough search.
 	Arid bool
+	// Indirect is set where a miss is worth a test about every other time. An ordinary search falls back on it.
+	Indirect bool
 	// Undoes is set if After is what the base had there.
 	Undoes bool
 	// Exit is the line of an early return that it only gets round. Once a fault in that line is caught, the
@@ -107,11 +109,11 @@ func Of(file, src string, hunks []repo.Hunk) (mutants []Mutant) {
 		if h := hunkAt[l.number]; undoable(lang, h, l) && strings.Contains(src, strings.Join(h.New, "")) {
 			e.undo(h, edits[l.function] <= 1)
 		}
-		rounds := map[bool]int{}
+		rounds := map[int]int{}
 		for _, m := range e.versions {
-			m.Path, m.Line, m.Function, m.round = file, l.number, l.function, rounds[m.Arid]
+			m.Path, m.Line, m.Function, m.round = file, l.number, l.function, rounds[m.rank()]
 			m.Site = e.site()
-			rounds[m.Arid]++
+			rounds[m.rank()]++
 			mutants = append(mutants, m)
 		}
 	}
@@ -150,11 +152,25 @@ func addedLines(hunks []repo.Hunk) map[int]bool {
 	return added
 }
 
-// Spread puts mutants in the order in which to try them: each line's first before any line's second,
-// and taking turns among the files, and among a file's functions. The arid ones come last.
+// rank is 0 for a direct mutant, 1 for an indirect one and 2 for an arid one.
+func (m Mutant) rank() int {
+	switch {
+	case m.Arid:
+		return 2
+	case m.Indirect:
+		return 1
+	}
+	return 0
+}
+
+// Spread puts mutants in the order in which to try them: rank by rank, each line's first before any line's second,
+// and taking turns among the files, and among a file's functions.
 func Spread(mutants []Mutant) []Mutant {
-	arid := slices.DeleteFunc(slices.Clone(mutants), func(m Mutant) bool { return !m.Arid })
-	return append(inTurns(slices.DeleteFunc(mutants, func(m Mutant) bool { return m.Arid })), inTurns(arid)...)
+	var ranks [3][]Mutant
+	for _, m := range mutants {
+		ranks[m.rank()] = append(ranks[m.rank()], m)
+	}
+	return slices.Concat(inTurns(ranks[0]), inTurns(ranks[1]), inTurns(ranks[2]))
 }
 
 func inTurns(mutants []Mutant) []Mutant {

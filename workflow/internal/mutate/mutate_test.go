@@ -23,6 +23,9 @@ func ofNewFile(file, src string) []Mutant {
 func listed(mutants []Mutant) (text string) {
 	for _, m := range mutants {
 		place := fmt.Sprintf("%s:%d", m.Path, m.Line)
+		if m.rank() == 1 {
+			place += ", indirect"
+		}
 		switch {
 		case m.Arid:
 			place += ", arid"
@@ -175,9 +178,9 @@ func TestFilesThatOnlyServeTestsGetNoFault(t *testing.T) {
 }
 
 func TestSpreadTakesTurns(t *testing.T) {
-	mutants := slices.Concat(ofNewFile("a.py", "def f():\n  x = a < 1\n  y = 2\ndef g():\n  z = 3\n"), ofNewFile("b.py", "timeout = 9\nw = 4\n"))
-	const want = "a.py:2: x = a <= 1\nb.py:2: w = 5\na.py:5: z = 4\na.py:3: y = 3\na.py:2, arid: x = a < 2\n" +
-		"b.py:1, arid: timeout = 10\n"
+	mutants := slices.Concat(ofNewFile("a.py", "def f():\n  x = a < 1\n  y = 2\ndef g():\n  z = 3\n"), ofNewFile("b.py", "timeout = 9\nw = 4\nh()\n"))
+	const want = "b.py:3: pass\na.py:2, indirect: x = a <= 1\nb.py:2, indirect: w = 5\na.py:5, indirect: z = 4\na.py:3, indirect: y = 3\n" +
+		"a.py:2, arid: x = a < 2\nb.py:1, arid: timeout = 10\n"
 	if got := listed(Spread(mutants)); got != want {
 		t.Errorf("got\n%s", got)
 	}

@@ -35,9 +35,12 @@ func (e *editor) otherNumber(i int, t token) change {
 	return change{e.nextNumber(i, t).text, said || rest == "" && counts}
 }
 
+// extremes are the functions that take a floor or a ceiling.
+const extremes = "min max Min Max minOf maxOf clamp"
+
 // sets reports whether the number at a token is a setting in its own right: a default, a result, a divisor, a floor or a ceiling.
 func (e *editor) sets(i int) bool {
-	return among(e.at(i-1), "= return exit / %") || e.has(0, i, "min max Min Max minOf maxOf clamp")
+	return among(e.at(i-1), "= return exit / %") || e.has(0, i, extremes)
 }
 
 func (e *editor) nextNumber(i int, t token) change {

@@ -40,15 +40,16 @@ func (e *editor) makeVersions() {
 	e.as(returned, e.result)
 	e.fairly(clears.re().MatchString(e.code()), func() { e.as(dropped, e.dropStatement) })
 	e.as(dropped, e.dropWrapped)
-	e.as(rematched, func() { e.expressions(expression.negateClass) })
+	e.rematch(expression.negateClass)
 	e.fairly(g.spares, func() { e.as(moved, func() { e.each(e.boundary) }) })
 	e.as(revalued, func() { e.each(e.otherNumber); e.each(e.otherText) })
-	e.as(rematched, func() { e.expressions(expression.dropQuantifier); e.expressions(expression.dropAnchor) })
+	e.rematch(expression.dropQuantifier)
+	e.rematch(expression.dropAnchor)
 	e.as(skipped, func() { e.dropSteps(e.steps) })
 	e.switchOff(g)
 	e.loosen(g)
 	e.decide(e.choice())
-	e.as(revalued, e.splices)
+	e.indirectly(true, func() { e.as(revalued, e.splices) })
 	e.fairly(true, e.finer)
 }
 
@@ -149,7 +150,9 @@ func (e *editor) each(operator func(i int, t token) change) {
 	for i, t := range e.tokens {
 		if i >= e.body || e.at(i-1) == "=" {
 			c := operator(i, t)
-			e.fairly(c.arid, func() { e.replace(i, i+1, c.text) })
+			if c.text != "" {
+				e.indirectly(!e.direct(i, t), func() { e.fairly(c.arid, func() { e.put(i, i+1, c.text) }) })
+			}
 		}
 	}
 }

@@ -54,7 +54,11 @@ func (e *editor) expressionAt(i int) (x expression) {
 	return x
 }
 
-// expressions makes versions of the line's regular expressions, each with one piece changed by an operator.
+// rematch offers each piece of the line's regular expressions to an operator.
+func (e *editor) rematch(operator func(x expression, i int) string) {
+	e.indirectly(true, func() { e.as(rematched, func() { e.expressions(operator) }) })
+}
+
 func (e *editor) expressions(operator func(x expression, i int) string) {
 	for at := e.body; at < len(e.tokens); at++ {
 		x := e.expressionAt(at)

@@ -48,7 +48,7 @@ func (e *editor) result() {
 	case to == from, to == from+1 && among(value, "true false nil none null nullptr undefined"), value == "ok" && e.at(from+2) == "None":
 	case e.nothing != "" && whole:
 		// A literal has a fault of its own, and an empty one is as good as nothing.
-		e.fairly(to == from+1 && e.tokens[from].kind != word, func() { e.wrap(from, to, e.nothing) })
+		e.fairly(to == from+1 && e.tokens[from].kind != word || among(e.between(from, to), "[] {} ()"), func() { e.wrap(from, to, e.nothing) })
 	case e.nothing != "":
 		e.wrap(from, from+1, e.nothing+" "+e.and+" %s")
 	case !whole && e.open && strings.HasSuffix(e.resultFormat(), "; return %s"):

@@ -16,17 +16,22 @@ type Search struct {
 	thorough       bool
 	mutants        []Mutant
 	caught, missed []Mutant
+	finer          int
 }
 
 // NewSearch takes mutants in the order of Spread, and the most that will be tried.
 func NewSearch(mutants []Mutant, most int) *Search {
 	s := &Search{thorough: most >= Thorough}
 	s.mutants = slices.DeleteFunc(slices.Clone(mutants), func(m Mutant) bool { return m.Arid && !s.thorough })
+	s.finer = len(mutants) - len(s.mutants)
 	return s
 }
 
 // Len is the most that All can give.
 func (s *Search) Len() int { return len(s.mutants) }
+
+// Finer counts the mutants that All has left to a thorough search.
+func (s *Search) Finer() int { return s.finer }
 
 // Caught records that the tests noticed a mutant.
 func (s *Search) Caught(m Mutant) { s.caught = append(s.caught, m) }
@@ -36,6 +41,7 @@ func (s *Search) Missed(m Mutant) { s.missed = append(s.missed, m) }
 
 // All gives each mutant that is still worth a run. Those that would only show a known gap again are left out,
 // unless nothing was caught and too few were missed to say that the tests do not see the change.
+// An ordinary search takes indirect ones only where the direct ones have said too little.
 // A file that the tests do not seem to run waits until the others are done.
 func (s *Search) All() iter.Seq[Mutant] {
 	return func(yield func(Mutant) bool) {
@@ -43,6 +49,8 @@ func (s *Search) All() iter.Seq[Mutant] {
 		queue := slices.Clone(s.mutants)
 		for i := 0; i < len(queue); i++ {
 			switch m := queue[i]; {
+			case !s.thorough && m.Indirect && s.judged(m):
+				s.finer++
 			case i < len(s.mutants) && s.unseen(m.Path):
 				queue = append(queue, m)
 			case !s.thorough && slices.ContainsFunc(s.caught, func(o Mutant) bool { return o.Path == m.Path && o.Site == m.Exit }):
@@ -58,6 +66,13 @@ func (s *Search) All() iter.Seq[Mutant] {
 			}
 		}
 	}
+}
+
+// judged reports whether the change has enough verdicts to tell if the tests see it, and a mutant's function has one.
+func (s *Search) judged(m Mutant) bool {
+	tried := slices.Concat(s.caught, s.missed)
+	return len(tried) >= ledger.BlindAfter &&
+		(m.Function == "" || slices.ContainsFunc(tried, func(o Mutant) bool { return o.Path == m.Path && o.Function == m.Function }))
 }
 
 func (s *Search) unseen(file string) bool {

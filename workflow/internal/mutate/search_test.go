@@ -21,6 +21,10 @@ func TestASearchGoesByWhatWasMissed(t *testing.T) {
 		"the same line twice is one gap":             {"def f():\n  g()\n  h()\ndef i():\n  h()\n", 20, "2", "2 statement dropped, 5 statement dropped"},
 		"a shortcut that is taken is left on":        {"def f(a):\n  if not a:\n    return b\n", 20, "2 3", "2 condition negated, 3 result changed"},
 		"a shortcut that is not taken is one gap":    {"def f(a):\n  if not a:\n    return b\n", 20, "2", "2 condition negated, 3 result changed"},
+		"any early return may be a shortcut":         {"def f(a):\n  if g(a):\n    return b\n", 20, "2 3", "2 condition negated, 3 result changed"},
+		"indirect ones make up three verdicts":       {"a = 2\nb = 2\nc = 2\ng()\n", 20, "1 2 4", "4 statement dropped, 1 value changed, 2 value changed"},
+		"and one for a function that has none":       {"f()\ng()\nh()\ndef i():\n  a = 2\n  b = 2\n", 20, "1 2 3 5", "1 statement dropped, 2 statement dropped, 3 statement dropped, 5 value changed"},
+		"a thorough search takes them all":           {"a = 2\nb = 2\nc = 2\ng()\n", Thorough, "1 2 4", "4 statement dropped, 1 value changed, 2 value changed, 3 value changed"},
 		"a thorough search takes every line":         {guarded, Thorough, "2", "2 statement dropped, 3 condition never true, 4 statement dropped, 5 statement dropped"},
 		"a thorough search takes the arid ones last": {"timeout = 3\ntries = 3\n", Thorough, "", "2 value changed, 1 value changed"},
 		"any other leaves them out":                  {"timeout = 3\ntries = 3\n", Thorough - 1, "", "2 value changed"},
@@ -52,5 +56,17 @@ func TestAFileThatNoTestRunsWaitsForTheOthers(t *testing.T) {
 	}
 	if got != "aebfcghid" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestASearchCountsWhatItLeavesToAThoroughOne(t *testing.T) {
+	for most, want := range map[int]int{20: 2, Thorough: 0} {
+		search := NewSearch(Spread(ofNewFile("a.py", "f()\ng()\nh()\ntries = 2\ntimeout = 3\n")), most)
+		for m := range search.All() {
+			search.Caught(m)
+		}
+		if got := search.Finer(); got != want {
+			t.Errorf("with at most %d, got %d", most, got)
+		}
 	}
 }

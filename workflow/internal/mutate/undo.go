@@ -49,7 +49,8 @@ func (e *editor) undo(h repo.Hunk, only bool) {
 		return
 	}
 	// What an edit only takes out was mostly of no use.
-	arid := e.arid || !only || len(now) < len(was) || rewritten(h, e.line) || reworded(was, now)
+	minor := len(e.versions) > 0 && incidental.re().MatchString(e.code()) && !slices.ContainsFunc(e.versions, func(m Mutant) bool { return !m.Arid })
+	arid := e.arid || minor || !only || len(now) < len(was) || rewritten(h, e.line) || reworded(was, now)
 	e.versions = append(e.versions, Mutant{Before: strings.Join(h.New, ""), After: old, Kind: undone, Arid: arid, Undoes: true})
 }
 

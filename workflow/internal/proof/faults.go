@@ -184,7 +184,7 @@ func (p *prover) mutate(ctx context.Context, rows []*row, checks []*check) (*led
 			found.Mutants[i].Outcome, found.Mutants[i].By = ledger.Missed, ""
 		}
 	}
-	found.Unsteady = l.unsteady()
+	found.Finer, found.Unsteady = search.Finer(), l.unsteady()
 	found.Flaky = len(found.Unsteady) > 0
 	return found, nil
 }
