@@ -1,7 +1,7 @@
 package mutate
 
-// A fault is direct if it takes a step away, turns a test round, moves a limit, or changes what a function answers. Any other
-// changes a value on its way, and is as often made up for by the code that follows as it is a gap in the tests.
+// A fault is direct if it takes a step away, turns a condition round, moves a limit, or changes what a function answers.
+// Any other changes a value on its way, and the code that follows often makes up for that.
 
 // indirectly takes a step, and marks its versions as not direct.
 func (e *editor) indirectly(indirect bool, step func()) {
