@@ -56,6 +56,7 @@ func defaultTestFiles() Globs {
 		"**/__mocks__", "**/{fixtures,test-data,test_data}", "**/*.{snap,golden}", "**/*.Tests", "**/*IT.java",
 		"**/spec/**/*.rb", "**/t/**/*.{t,pl,pm}", "**/*{_tests,_unittest,-test}.{c,cc,cpp,js,ts,py,rs,sh}",
 		"**/test{,-,_}{util,helper}{,s}", "**/test_*.{c,cc,cpp}", "{test,tests}.{c,cc,cpp,ts}",
+		"**/*_spec.{js,jsx,mjs,cjs,ts,tsx,lua,sh}", "**/spec/**/*[sS]pec.{js,jsx,mjs,cjs,ts,tsx}", "spec/helpers/**/*.{js,mjs,cjs,ts}",
 	}
 }
 

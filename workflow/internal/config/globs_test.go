@@ -19,8 +19,9 @@ func TestMatch(t *testing.T) {
 				"authorization.py authenticate.ts k8s/secrets.yaml secret/a aws_credentials .env app/.env.prod",
 			"AUTHORS docs/authors.md author.go blog/author/x.go CoAuthor.java authoring.md secretary.go main.go .github/FUNDING.yml"},
 		{defaults.Tests.Files,
-			"a_test.go p/testdata/x tests/a.rs p/test_a.py src/a.test.ts src/test/java/A.java a/__tests__/b.js",
-			"main.go latest/a.go contest.py src/lib.rs docs/specs/a/testing-plan.md"},
+			"a_test.go p/testdata/x tests/a.rs p/test_a.py src/a.test.ts src/test/java/A.java a/__tests__/b.js " +
+				"spec/a_spec.js spec/b/PlayerSpec.ts spec/helpers/a.js",
+			"main.go latest/a.go contest.py src/lib.rs docs/specs/a/testing-plan.md src/spec/parse.js src/podSpec.ts"},
 	} {
 		for _, path := range strings.Fields(c.yes) {
 			if !c.globs.Match(path) {
