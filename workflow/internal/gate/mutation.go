@@ -3,6 +3,7 @@ package gate
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/md"
@@ -36,7 +37,7 @@ func Finer(m *ledger.Mutation) string {
 	if m == nil || m.Finer == 0 {
 		return ""
 	}
-	return md.Count(m.Finer, "finer fault was", "finer faults were") + " left to a thorough search."
+	return md.Count(m.Finer, "finer fault was", "finer faults were") + " left to a thorough search, with tests.mutants.max at " + strconv.Itoa(ledger.Thorough) + " or more."
 }
 
 // MissedFaults lists the faults that the tests of the current code did not catch.

@@ -67,6 +67,9 @@ func (m *Mutation) With(outcome Catch) []Mutant {
 	return slices.DeleteFunc(slices.Clone(m.Mutants), func(one Mutant) bool { return one.Outcome != outcome })
 }
 
+// Thorough is the bound from which a search is taken to want every fault, and not only those that are likely to be worth a test.
+const Thorough = 100
+
 // BlindAfter is how many faults Blind needs.
 const BlindAfter = 3
 

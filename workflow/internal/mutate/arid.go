@@ -14,8 +14,8 @@ var (
 		`^((?:raise|throw(?: new)?|panic)\W+(?:\w+\.)?(?:AssertionError|NotImplemented|UnsupportedOperation|(?i:unreachable)).*)`)
 	// reserves has in its group the taking of room ahead of its use.
 	reserves = pattern(`^((?:[\w.]+ = )?(?:[\w$]+(?:\.|->))+(?:Grow|Clip|reserve(?:_exact)?|shrink_to_fit|[eE]nsureCapacity|trimToSize)\(.*|if .*\bcap\(.*)`)
-	// debugging is the header of a block that only runs for someone who is looking for a bug.
-	debugging = pattern(`^if \(?(?:[\w$@]+(?:\.|->))*[_$@]*(?i:(?:is_?)?debug(?:_?(?:mode|enabled))?)_*(?:\(\))?\)?(?: \{|:)?$`)
+	// debugging starts a statement that only runs for someone who is looking for a bug.
+	debugging = pattern(`^if \(?(?:[\w$@]+(?:\.|->))*[_$@]*(?i:(?:is_?)?debug(?:_?(?:mode|enabled))?)_*(?:\(\))?(?:\).*| \{|:.*)?$`)
 	// incidental has in its group the use of a cache, or a message that is kept for later.
 	incidental = pattern(`^((?:\} else )?if\b.*(?:\bin [\w.]*(?i:cache|memo)\b|(?i:cache|memo)(?:\[|\.(?:has|get|Load)\()|[ (]cached\b).*)|` +
 		`^([\w.]*(?i:cache|memo)(?:\[.*\] = |\.(?:set|Store)\().*)|^(?:(?:const|let|var) )?(?:\w*(?:msg|Msg)|(?:err|error)_?(?i:message)) [:+]?= (.*["'\x60].*)|` +
@@ -27,7 +27,10 @@ var (
 	// elsewhere asks for the system, or for the version or the features of the runtime. The tests run on only one.
 	elsewhere = pattern(`\b(?:process\.(?:platform|versions?)|os\.(?:platform|name)|sys\.(?:platform|version_info)|platform\.system|runtime\.GO(?:OS|ARCH)|` +
 		`(?i:is_?(?:windows|win32|mac|macos|linux|darwin))|PY[23]|RUBY_(?:VERSION|PLATFORM|ENGINE)|PHP_(?:OS|VERSION)\w*|typeof (?:window|process|navigator|document|define|[A-Z]\w+))\b|\bcfg!\(|\b[A-Z][\w.]+ \|\| function\b`)
-	fallback = pattern(`^(?:\} *)?(?:else|default) *[:{]?$`)
+	// portedFile is built for one system only, and portedItem is an attribute that says the same of the statement under it.
+	portedFile = pattern(`_(?:windows|darwin|plan9|js|wasm|\w+bsd|solaris|aix)\.go$`)
+	portedItem = pattern(`^#\[cfg\(.*\b(?:windows|target_(?:os|arch|family|env)|not\(unix\))`)
+	fallback   = pattern(`^(?:\} *)?(?:else|default) *[:{]?$`)
 	// sized finds each test for a size of next to nothing.
 	sized   = pattern(`\b(?:len|[lL]ength|[sS]ize|[cC]ount)\b\S* (?:===?|<=?) [012]\b|[eE]mpty`)
 	failure = pattern(`[eE]rr`)
@@ -47,6 +50,11 @@ func mark(lang language, lines []*line) {
 			l.arid = true
 			for _, inner := range block(lines[i:]) {
 				inner.arid = true
+			}
+		}
+		if i+1 < len(lines) && portedItem.re().MatchString(code) {
+			for _, part := range statement(lines[i+1:]) {
+				part.arid = true
 			}
 		}
 		if l.at(0) == "if" || l.at(2) == "if" {

@@ -21,6 +21,9 @@ func (e *editor) tested(keywords string) (from, to int, found bool) {
 	if to = e.until(from, e.then+" ;"); e.at(to) == ";" && e.then != ";" && to+1 < len(e.tokens) {
 		from, to = to+1, e.until(to+1, e.then) // what comes before is a statement
 	}
+	if arrow := e.until(from, "=>"); arrow < to && e.tails {
+		return from, arrow, arrow > from // the guard of a match
+	}
 	return from, to, e.at(to) == e.then && to > from
 }
 

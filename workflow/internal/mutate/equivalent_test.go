@@ -83,6 +83,9 @@ func TestAFaultThatChangesNothingIsNotReported(t *testing.T) {
 		{"off.go", "func f() {\n\tv.on = false\n}", "if false", "= false", "= true"},
 		{"parent.rb", "def f\n  super\nend", "nil", "super", "super(a)"},
 		{"empty.py", "def f():\n  return []", "None", "[]", "[a]"},
+		{"timed.js", "if (DEBUG) stats.time(a)", "false &&", "DEBUG", "DEEP"},
+		{"ported.rs", "fn f() {\n  #[cfg(windows)]\n  if a {\n    g();\n  }\n}", "if false { g", "windows", "feature = \"b\""},
+		{"made.go", "func f() {\n\treturn true, formatError(a)\n}", "return false", "formatError", "format"},
 		{"enum.py", "OPEN = 0\nSHUT = 1", "SHUT = 2", "OPEN = 0", "TRIES = 5"},
 	} {
 		t.Run(c.file, func(t *testing.T) {

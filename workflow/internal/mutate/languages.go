@@ -48,7 +48,7 @@ type language struct {
 	results [][2]string
 	// field is a format for the value of a field in a literal, where there is no nothing.
 	field string
-	// swaps are pairs, as old>new or as both<>ways.
+	// swaps are pairs, as old>new or as both<>ways. A later one wins, and old>old is none.
 	swaps string
 	// steps are the methods that a chain of calls still builds without, and tidies those that it often does the same without.
 	steps, tidies string
@@ -134,7 +134,7 @@ var languages = sync.OnceValue(func() []language {
 			not: "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: "if false { %s }",
 			relay: `\n(?:\} else )?if (?:.*; )?\w*[eE]rr\w* != nil \{\n(?:return(?:$|.*(?:\b(?:err\w*|[a-z]\w*Err)\b|\($))|.*Fatal|continue$)|\npanic\(.*$|\.\([\w.*]+\)\nif !ok \{\nreturn .*(?:Err|err)`,
 			aridSpan: `^return (err)$|\b(?:Parse|Format)Float\(.*?(-1, )?(\d+)\)|\b(?:Replace|SplitN|FindAll\w*)\(.*, (-1)\)|'[efg]', (-1)\b|` +
-				`^return (?:\w+, )*?(-?\d+|""|true|false), (?:[\w.]+, )*(?:err\w*$|Err[A-Z]\w*$|errors\.New\(|fmt\.Errorf\(|&?\w+Error\{)`,
+				`^return (?:\w+, )*?(-?\d+|""|true|false), (?:[\w.]+, )*(?:err\w*$|Err[A-Z]\w*$|errors\.New\(|fmt\.Errorf\(|&?\w+Error[{(])`,
 			aridBlock: `^func \(.*\) Error\(\) string`, styles: [][2]string{{`\binterface \{ \}`, "any"}, {`\bioutil \.`, "os ."}},
 			swaps: operators + "HasPrefix<>HasSuffix TrimPrefix<>TrimSuffix TrimLeft<>TrimRight ToLower<>ToUpper Index<>LastIndex Before<>After",
 			results: [][2]string{
@@ -204,7 +204,7 @@ var languages = sync.OnceValue(func() []language {
 			heredoc: `<<[~-]?['"]?([A-Za-z_]\w*)['"]?`, opening: `^def (?:self\.)?([^ (]+)`, opened: "= ;", aridBlock: `^def (?:hash|inspect)$`,
 			quiet: `^(?:class |module |attr_|alias|include |extend |private|protected|autoload)`, drop: "nil", nothing: "nil", and: "&&",
 			never: "false && (%s)", always: "true || (%s)", steps: "compact uniq sort reverse", spliced: `#\{([^{}]+)\}`,
-			swaps: operators + "if<>unless and<>or any?<>all? select<>reject first<>last start_with?<>end_with? downcase<>upcase",
+			swaps: operators + "===>=== if<>unless and<>or any?<>all? select<>reject first<>last start_with?<>end_with? downcase<>upcase",
 		},
 		{
 			extensions: ".php", prologue: "<?php", comment: slashes + `|#.*|<\?php|\?>(?s:.*?)(?:<\?php|\z)`, text: longQuoted, heredoc: `<<<['"]?(\w+)['"]?`, semicolons: true, declares: true,

@@ -170,9 +170,32 @@ func TestFinerFaults(t *testing.T) {
 }
 
 func TestFilesThatOnlyServeTestsGetNoFault(t *testing.T) {
-	for file, want := range map[string]bool{"a.test-d.ts": false, "a.stories.tsx": false, "b/__mocks__/a.js": false, "conftest.py": false, "bench.js": false, "stories.js": true} {
+	for file, want := range map[string]bool{
+		"a.test-d.ts": false, "a.stories.tsx": false, "b/__mocks__/a.js": false, "conftest.py": false, "bench.js": false, "stories.js": true,
+		"_examples/a/b.js": false, "cmd/demo-bar/a.js": false, "fuzz/fuzz_targets/a.js": false, "src/com/acme/demo/a.js": true, "democracy/a.js": true,
+	} {
 		if got := len(ofNewFile(file, "a = 2\n")) > 0; got != want {
 			t.Errorf("%s: got %t", file, got)
+		}
+	}
+}
+
+func TestAFileForOneSystemIsArid(t *testing.T) {
+	for file, want := range map[string]bool{"a_windows.go": true, "a_freebsd.go": true, "windows.go": false} {
+		if got := ofNewFile(file, "func f() {\n\tg()\n}\n")[0].Arid; got != want {
+			t.Errorf("%s: got %t", file, got)
+		}
+	}
+}
+
+func TestNoFaultBreaksTheSyntax(t *testing.T) {
+	for file, c := range map[string]struct{ src, want string }{
+		"guard.rs": {"Some(a) if a.b => {\n", "guard.rs:1: Some(a) if false && (a.b) => {\nguard.rs:1: Some(a) if !(a.b) => {\nguard.rs:1, arid: Some(a) if true || (a.b) => {\n"},
+		"case.rb":  {"a = Array === b\n", ""},
+		"arrow.js": {"return (a) => {\n", ""},
+	} {
+		if got := listed(ofNewFile(file, c.src)); got != c.want {
+			t.Errorf("%s: got %q", file, got)
 		}
 	}
 }

@@ -49,7 +49,7 @@ func (e *editor) result() {
 	case e.nothing != "" && whole:
 		// A literal has a fault of its own, and an empty one is as good as nothing.
 		e.fairly(to == from+1 && e.tokens[from].kind != word || among(e.between(from, to), "[] {} ()"), func() { e.wrap(from, to, e.nothing) })
-	case e.nothing != "":
+	case e.nothing != "" && e.until(from, "=>") == len(e.tokens): // an arrow function cannot follow an and
 		e.wrap(from, from+1, e.nothing+" "+e.and+" %s")
 	case !whole && e.open && strings.HasSuffix(e.resultFormat(), "; return %s"):
 		e.wrap(from, from+1, e.resultFormat())

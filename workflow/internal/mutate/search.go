@@ -8,20 +8,18 @@ import (
 	"github.com/specgate/specgate/workflow/internal/ledger"
 )
 
-// Thorough is the bound from which a search is taken to want every fault, and not only those that are likely to be worth a test.
-const Thorough = 100
-
 // Search chooses the mutants to try, by what became of the earlier ones.
 type Search struct {
 	thorough       bool
 	mutants        []Mutant
 	caught, missed []Mutant
+	erased         []string
 	finer          int
 }
 
 // NewSearch takes mutants in the order of Spread, and the most that will be tried.
 func NewSearch(mutants []Mutant, most int) *Search {
-	s := &Search{thorough: most >= Thorough}
+	s := &Search{thorough: most >= ledger.Thorough}
 	s.mutants = slices.DeleteFunc(slices.Clone(mutants), func(m Mutant) bool { return m.Arid && !s.thorough })
 	s.finer = len(mutants) - len(s.mutants)
 	return s
@@ -36,6 +34,9 @@ func (s *Search) Finer() int { return s.finer }
 // Caught records that the tests noticed a mutant.
 func (s *Search) Caught(m Mutant) { s.caught = append(s.caught, m) }
 
+// Erased records that the test command writes a mutant's file anew, so that no fault in it is ever run.
+func (s *Search) Erased(m Mutant) { s.erased = append(s.erased, m.Path) }
+
 // Missed records that they did not.
 func (s *Search) Missed(m Mutant) { s.missed = append(s.missed, m) }
 
@@ -49,6 +50,7 @@ func (s *Search) All() iter.Seq[Mutant] {
 		queue := slices.Clone(s.mutants)
 		for i := 0; i < len(queue); i++ {
 			switch m := queue[i]; {
+			case slices.Contains(s.erased, m.Path):
 			case !s.thorough && m.Indirect && s.judged(m):
 				s.finer++
 			case i < len(s.mutants) && s.unseen(m.Path):

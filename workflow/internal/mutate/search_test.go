@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/specgate/specgate/workflow/internal/ledger"
 )
 
 func TestASearchGoesByWhatWasMissed(t *testing.T) {
@@ -24,10 +26,10 @@ func TestASearchGoesByWhatWasMissed(t *testing.T) {
 		"any early return may be a shortcut":         {"def f(a):\n  if g(a):\n    return b\n", 20, "2 3", "2 condition negated, 3 result changed"},
 		"indirect ones make up three verdicts":       {"a = 2\nb = 2\nc = 2\ng()\n", 20, "1 2 4", "4 statement dropped, 1 value changed, 2 value changed"},
 		"and one for a function that has none":       {"f()\ng()\nh()\ndef i():\n  a = 2\n  b = 2\n", 20, "1 2 3 5", "1 statement dropped, 2 statement dropped, 3 statement dropped, 5 value changed"},
-		"a thorough search takes them all":           {"a = 2\nb = 2\nc = 2\ng()\n", Thorough, "1 2 4", "4 statement dropped, 1 value changed, 2 value changed, 3 value changed"},
-		"a thorough search takes every line":         {guarded, Thorough, "2", "2 statement dropped, 3 condition never true, 4 statement dropped, 5 statement dropped"},
-		"a thorough search takes the arid ones last": {"timeout = 3\ntries = 3\n", Thorough, "", "2 value changed, 1 value changed"},
-		"any other leaves them out":                  {"timeout = 3\ntries = 3\n", Thorough - 1, "", "2 value changed"},
+		"a thorough search takes them all":           {"a = 2\nb = 2\nc = 2\ng()\n", ledger.Thorough, "1 2 4", "4 statement dropped, 1 value changed, 2 value changed, 3 value changed"},
+		"a thorough search takes every line":         {guarded, ledger.Thorough, "2", "2 statement dropped, 3 condition never true, 4 statement dropped, 5 statement dropped"},
+		"a thorough search takes the arid ones last": {"timeout = 3\ntries = 3\n", ledger.Thorough, "", "2 value changed, 1 value changed"},
+		"any other leaves them out":                  {"timeout = 3\ntries = 3\n", ledger.Thorough - 1, "", "2 value changed"},
 	} {
 		var tried []string
 		search := NewSearch(Spread(ofNewFile("a.py", c.src)), c.most)
@@ -60,7 +62,7 @@ func TestAFileThatNoTestRunsWaitsForTheOthers(t *testing.T) {
 }
 
 func TestASearchCountsWhatItLeavesToAThoroughOne(t *testing.T) {
-	for most, want := range map[int]int{20: 2, Thorough: 0} {
+	for most, want := range map[int]int{20: 2, ledger.Thorough: 0} {
 		search := NewSearch(Spread(ofNewFile("a.py", "f()\ng()\nh()\ntries = 2\ntimeout = 3\n")), most)
 		for m := range search.All() {
 			search.Caught(m)

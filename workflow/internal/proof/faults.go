@@ -71,7 +71,11 @@ func (l *lab) seekFor(ctx context.Context, r *Runs, most int, deadline time.Time
 		return err
 	}
 	r.Control = new(l.clean[job.Command])
+	erased := map[string]bool{}
 	for _, m := range nearest(l.mutants(), r.Here) {
+		if erased[m.Path] {
+			continue
+		}
 		if !r.Control.Run.OK() || r.Tried == most || r.Tried > 0 && time.Now().After(deadline) {
 			break
 		}
@@ -81,7 +85,7 @@ func (l *lab) seekFor(ctx context.Context, r *Runs, most int, deadline time.Time
 		if err != nil {
 			return err
 		}
-		if c.by != nil {
+		if erased[m.Path] = c.erased; c.by != nil {
 			r.Fault = &Fault{l.stored(m, ledger.Caught), c.run}
 			r.Fault.Run.Run.Name += " with a fault"
 			break
@@ -145,7 +149,7 @@ func (p *prover) mutate(ctx context.Context, rows []*row, checks []*check) (*led
 	bound, found, search := p.it.Snapshot.Policy.Tests.Mutants, &ledger.Mutation{}, p.search()
 	if search.Len() == 0 {
 		if found.Untried = len(p.mutants()); found.Untried > 0 {
-			found.Stopped = fmt.Sprintf("its lines get one only in a thorough search, with tests.mutants.max at %d or more", mutate.Thorough)
+			found.Stopped = fmt.Sprintf("its lines get one only in a thorough search, with tests.mutants.max at %d or more", ledger.Thorough)
 		}
 		return found, nil
 	}
@@ -206,12 +210,13 @@ func (l *lab) unsteady() (names []string) {
 
 // tell gives a search what became of one of its mutants.
 func (c catch) tell(search *mutate.Search, m mutate.Mutant) {
-	switch c.outcome {
-	case ledger.Caught:
+	switch { // one that does not build says nothing
+	case c.outcome == ledger.Caught:
 		search.Caught(m)
-	case ledger.Missed:
+	case c.outcome == ledger.Missed:
 		search.Missed(m)
-	default: // one that does not build says nothing
+	case c.erased:
+		search.Erased(m)
 	}
 }
 

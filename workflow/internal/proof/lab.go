@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path"
+	"strings"
 	"time"
 
 	"github.com/specgate/specgate/workflow/internal/ledger"
@@ -92,6 +93,17 @@ func (l *lab) run(ctx context.Context, m mutate.Mutant, job testrun.Job) (testru
 		job.Timeout = min(job.Timeout, 3*time.Duration(clean.Run.Millis)*time.Millisecond+3*time.Second)
 	}
 	return l.tester.Afresh().Run(ctx, job)
+}
+
+// erased reports whether a run has done more to a fault's file than space it anew, as a build does to its committed output.
+func (l *lab) erased(m mutate.Mutant) bool {
+	squeezed := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	now, _ := l.root.ReadFile(m.Path) // what is gone has no fault
+	if squeezed(string(now)) == squeezed(m.Apply(l.layers.Source(m.Path))) {
+		return false
+	}
+	l.planted.After += "\n" // so that the next run plants it again
+	return true
 }
 
 func (l *lab) write(file, text string) error {

@@ -22,6 +22,8 @@ type catch struct {
 	run     testrun.Execution
 	// command is set by tryAll.
 	command string
+	// erased is set, with Unviable, if the job wrote over the fault.
+	erased bool
 }
 
 // trial is a job to run on a fault.
@@ -45,9 +47,12 @@ func (l *lab) try(ctx context.Context, t trial) (catch, error) {
 		return c, nil
 	}
 	c, err := l.confirm(ctx, t)
+	if err == nil && c.outcome == ledger.Missed && l.planted == t.fault && l.erased(t.fault) {
+		c.outcome, c.erased = ledger.Unviable, true
+	}
 	// A proof passes over a crash without confirming it.
 	if err == nil && (c.outcome != ledger.Caught || c.by != nil) {
-		l.settled[key] = catch{outcome: c.outcome, by: c.by}
+		l.settled[key] = catch{outcome: c.outcome, by: c.by, erased: c.erased}
 	}
 	return c, err
 }
