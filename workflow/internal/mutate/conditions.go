@@ -181,6 +181,25 @@ func (e *editor) loosenResult() {
 	}
 }
 
+// loosenRight takes the effect out of what follows each and or or, however deep in brackets it is.
+func (e *editor) loosenRight() {
+	for i := e.body + 1; e.always != "" && i+1 < len(e.tokens); i++ {
+		if !among(e.at(i), "&& and || or") {
+			continue
+		}
+		// It must end in this line, and be no value that only stands in for a missing one.
+		end := e.until(i+1, "&& and || or , ; ? : { => if else for")
+		if end == len(e.tokens) || !e.has(i+1, end, "== != === !== < <= > >=") {
+			continue
+		}
+		if among(e.at(i), "&& and") {
+			e.as(everTrue, func() { e.wrap(i+1, end, "("+e.always+")") })
+		} else {
+			e.as(neverTrue, func() { e.wrap(i+1, end, "("+e.never+")") })
+		}
+	}
+}
+
 func (e *editor) hasElse() bool {
 	rest := e.after()
 	return len(rest) > 0 && rest[0].indent() == e.indent() && (among(rest[0].at(0), "else elif elsif") || rest[0].at(1) == "else")

@@ -151,6 +151,11 @@ func hidden(function string) bool {
 	return strings.HasPrefix(function, "_") && !strings.HasSuffix(function, "__")
 }
 
+// uncalled reports whether a function is meant for its own file, which names it only once.
+func uncalled(function, src string) bool {
+	return hidden(function) && strings.Count(src, function) == 1
+}
+
 // member is a constant with a small number, which is in its group.
 var member = pattern(`^(?:const )?[A-Z][A-Z\d_]+(?:: \w+)? = (\d);?$`)
 

@@ -86,6 +86,9 @@ func TestAFaultThatChangesNothingIsNotReported(t *testing.T) {
 		{"timed.js", "if (DEBUG) stats.time(a)", "false &&", "DEBUG", "DEEP"},
 		{"ported.rs", "fn f() {\n  #[cfg(windows)]\n  if a {\n    g();\n  }\n}", "if false { g", "windows", "feature = \"b\""},
 		{"made.go", "func f() {\n\treturn true, formatError(a)\n}", "return false", "formatError", "format"},
+		{"uncalled.py", "def _a():\n  g()\nb = c", "pass", "= c", "= _a"},
+		{"dates.py", "a = c\nif b:\n  # this is impossible\n  g()", "pass", "this is impossible", "reject impossible dates"},
+		{"long.py", "a = c\n# sanity check\nif b:\n  g()", "False and", "g()", strings.Repeat("g()\n  ", 6)},
 		{"enum.py", "OPEN = 0\nSHUT = 1", "SHUT = 2", "OPEN = 0", "TRIES = 5"},
 	} {
 		t.Run(c.file, func(t *testing.T) {

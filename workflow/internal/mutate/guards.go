@@ -11,8 +11,8 @@ var (
 	// hasty is a comment on a way that only saves time.
 	hasty = pattern(`(?i)fast[- _]?path|(?://|#|/\*).*(?:short[- ]?cut|optimi[sz]|for (?:speed|performance|efficiency)|avoid (?:\w+ )?(?:alloc|cop)|fail fast|bail (?:out )?early)`)
 	// needless is a comment or a message on a way that is not meant to be taken, or that is kept out of the coverage figures.
-	needless = pattern(`(?i)(?:should(?: not|n't| never)|can(?:not|'t| never)|will never) (?:happen|occur|get here|(?:be )?reach)|unreachable|impossible|` +
-		`illegal state|internal error|just in case|sanity check|defensive|to be safe|pragma: no cover|LCOV_EXCL_LINE|(?:istanbul|[cv]8) ignore|nocov`)
+	needless = pattern(`(?i)(?:should(?: not|n't| never)|can(?:not|'t| never)|will never) (?:happen|occur|get here|(?:be )?reach)|unreachable|` +
+		`(?:is|be) impossible|impossible (?:case|state|branch)|illegal state|internal error|just in case|sanity check|defensive|to be safe|pragma: no cover|LCOV_EXCL_LINE|(?:istanbul|[cv]8) ignore|nocov`)
 	// absent is a test for nothing, with the name that it starts from in a group.
 	absent = pattern(`^(?:\} else )?(?:el)?if \(?(?:(?:!|not )([\w.]+)|(?:len\()?([\w.]+)\)? (?:===? (?:nil|null|undefined|0|""|'')|is None))` +
 		`(?: (?:\|\||or) [\w.]+ (?:===? (?:nil|null|undefined)|is None))?\)?(?: \{|:| return\b.*)?$`)
@@ -22,6 +22,7 @@ var (
 
 // markRemarked finds the conditions of which the words above, beside or under them say that they are a fast path, or never hold.
 func markRemarked(lines []*line, src []string) {
+	const longest = 5 // nobody writes more for what never happens
 	for i := 1; i < len(lines); i++ {
 		l, under := lines[i], block(lines[i:])
 		if !among(l.at(0), "if elif") && l.at(2) != "if" {
@@ -32,7 +33,7 @@ func markRemarked(lines []*line, src []string) {
 			end = under[0].number
 		}
 		words := src[lines[i-1].number:end]
-		if slices.ContainsFunc(words, needless.re().MatchString) {
+		if len(under) <= longest && slices.ContainsFunc(words, needless.re().MatchString) {
 			for _, part := range lines[i : i+1+len(under)] {
 				part.arid = true
 			}

@@ -105,7 +105,7 @@ func Of(file, src string, hunks []repo.Hunk) (mutants []Mutant) {
 			continue
 		}
 		markSpans(lang, l)
-		l.arid = l.arid || ported
+		l.arid = l.arid || ported || uncalled(l.function, src)
 		e := editor{language: lang, line: l, swaps: swaps, earlier: lines[:i], rest: lines[i:], raw: raw, unset: unset}
 		e.makeVersions()
 		if h := hunkAt[l.number]; undoable(lang, h, l) && strings.Contains(src, strings.Join(h.New, "")) {

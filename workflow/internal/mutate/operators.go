@@ -61,6 +61,7 @@ func (e *editor) finer() {
 	e.as(emptied, e.emptyBlock)
 	e.decide(e.wrappedChoice())
 	e.loosenResult()
+	e.loosenRight()
 	e.as(returned, e.emptyResults)
 	e.as(revalued, e.resetFields)
 	e.stopLoop()
