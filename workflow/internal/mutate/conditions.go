@@ -183,13 +183,14 @@ func (e *editor) loosenResult() {
 
 // loosenRight takes the effect out of what follows each and or or, however deep in brackets it is.
 func (e *editor) loosenRight() {
+	carried := len(e.rest) > 1 && among(e.rest[1].at(0), "&& and || or") && e.rest[1].tokens[0].depth == e.tokens[len(e.tokens)-1].depth
 	for i := e.body + 1; e.always != "" && i+1 < len(e.tokens); i++ {
 		if !among(e.at(i), "&& and || or") {
 			continue
 		}
 		// It must end in this line, and be no value that only stands in for a missing one.
 		end := e.until(i+1, "&& and || or , ; ? : { => if else for")
-		if end == len(e.tokens) || !e.has(i+1, end, "== != === !== < <= > >=") {
+		if end == len(e.tokens) && !carried || !e.has(i+1, end, "== != === !== < <= > >=") {
 			continue
 		}
 		if among(e.at(i), "&& and") {
