@@ -47,6 +47,9 @@ func (l *lab) try(ctx context.Context, t trial) (catch, error) {
 		return c, nil
 	}
 	c, err := l.confirm(ctx, t)
+	if err == nil && c.outcome == ledger.Unviable && !l.apart[t.job.Command] {
+		c, err = l.reconsider(ctx, t, c)
+	}
 	if err == nil && c.outcome == ledger.Missed && l.planted == t.fault && l.erased(t.fault) {
 		c.outcome, c.erased = ledger.Unviable, true
 	}
@@ -55,6 +58,16 @@ func (l *lab) try(ctx context.Context, t trial) (catch, error) {
 		l.settled[key] = catch{outcome: c.outcome, by: c.by, erased: c.erased}
 	}
 	return c, err
+}
+
+// reconsider takes a trial again in a fresh worktree, if its job no longer builds even without the fault:
+// an earlier run has then left something behind.
+func (l *lab) reconsider(ctx context.Context, t trial, c catch) (catch, error) {
+	if control, _, _, err := l.notice(ctx, t, mutate.Mutant{}); err != nil || control != ledger.Unviable {
+		return c, err
+	}
+	l.apart[t.job.Command] = true
+	return l.confirm(ctx, t)
 }
 
 // discredited reports whether every test that made a catch has since proved flaky.
