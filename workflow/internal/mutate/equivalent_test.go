@@ -89,6 +89,8 @@ func TestAFaultThatChangesNothingIsNotReported(t *testing.T) {
 		{"uncalled.py", "def _a():\n  g()\nb = c", "pass", "= c", "= _a"},
 		{"dates.py", "a = c\nif b:\n  # this is impossible\n  g()", "pass", "this is impossible", "reject impossible dates"},
 		{"long.py", "a = c\n# sanity check\nif b:\n  g()", "False and", "g()", strings.Repeat("g()\n  ", 6)},
+		{"tool.go", "//go:build ignore\nfunc f() {\n\tg()\n}", "if false", "ignore", "linux"},
+		{"shown.go", "func (e E) GoString() string {\n\treturn e.why\n}", `+ "x"`, "GoString", "String"},
 		{"enum.py", "OPEN = 0\nSHUT = 1", "SHUT = 2", "OPEN = 0", "TRIES = 5"},
 	} {
 		t.Run(c.file, func(t *testing.T) {
@@ -122,6 +124,9 @@ func TestOnlyAnEditOfSubstanceIsUndoneForAReport(t *testing.T) {
 		{"a.js", `a = f() || ''`, `a = f()`, false},
 		{"a.rb", `VERSION = '1.1'`, `VERSION = '1.2'`, false},
 		{"a.rb", `RATE = '1.1'`, `RATE = '1.2'`, true},
+		{"a.go", `a = f(b)`, `a = f(b, c)`, false},
+		{"a.rs", `a = f();`, `a = f(&b);`, false},
+		{"a.py", `a = f(b)`, `a = f(b, c)`, true},
 		{"a.go", `a = f(b)`, `a = f(c)`, true},
 		{"a.go", `a = f(b)`, `a = f(trim(b))`, true},
 	} {

@@ -135,7 +135,7 @@ var languages = sync.OnceValue(func() []language {
 			relay: `\n(?:\} else )?if (?:.*; )?\w*[eE]rr\w* != nil \{\n(?:return(?:$|.*(?:\b(?:err\w*|[a-z]\w*Err)\b|\($))|.*Fatal|continue$)|\npanic\(.*$|\.\([\w.*]+\)\nif !ok \{\nreturn .*(?:Err|err)`,
 			aridSpan: `^return (err)$|\b(?:Parse|Format)Float\(.*?(-1, )?(\d+)\)|\b(?:Replace|SplitN|FindAll\w*)\(.*, (-1)\)|'[efg]', (-1)\b|` +
 				`^return (?:\w+, )*?(-?\d+|""|true|false), (?:[\w.]+, )*(?:err\w*$|Err[A-Z]\w*$|errors\.New\(|fmt\.Errorf\(|&?\w+Error[{(])`,
-			aridBlock: `^func \(.*\) Error\(\) string`, styles: [][2]string{{`\binterface \{ \}`, "any"}, {`\bioutil \.`, "os ."}},
+			aridBlock: `^func \(.*\) (?:Error|GoString)\(\) string`, styles: [][2]string{{`\binterface \{ \}`, "any"}, {`\bioutil \.`, "os ."}},
 			swaps: operators + "HasPrefix<>HasSuffix TrimPrefix<>TrimSuffix TrimLeft<>TrimRight ToLower<>ToUpper Index<>LastIndex Before<>After",
 			results: [][2]string{
 				{`\) bool \{`, "!(%s)"}, {`\) ` + numberTypes + ` \{`, "%s + 1"}, {`\) string \{`, `%s + "x"`},

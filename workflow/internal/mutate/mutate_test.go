@@ -162,6 +162,7 @@ func TestFinerFaults(t *testing.T) {
 		{"a.py", "def f():\n  return a and b\n", "def f():\n  return a and (True or (b))\n", everTrue},
 		{"a.js", "if (a ||\n  (b && c > d)) g()\n", "if (a ||\n  (b && (true || (c > d)))) g()\n", everTrue},
 		{"a.js", "if (a && b > c\n  && d) g()\n", "if (a && (true || (b > c))\n  && d) g()\n", everTrue},
+		{"a.go", "func f() (v T, ok bool) {\n\treturn v, ok\n}\n", "func f() (v T, ok bool) {\n\treturn *new(T), true; return v, ok\n}\n", returned},
 		{"a.py", "def f():\n  return g(a)\n", "def f():\n  return []\n", returned},
 		{"a.go", "func f() T {\n\treturn T{\n\t\ta,\n\t}\n}\n", "func f() T {\n\treturn *new(T); return T{\n\t\ta,\n\t}\n}\n", returned},
 	} {

@@ -70,9 +70,12 @@ func givesTheSame(format, result string) bool {
 	return strings.HasPrefix(format, result+";") || zeroes && zeroValue.re().MatchString(result)
 }
 
+// namedResults are two that have names, with their types in its groups.
+var namedResults = pattern(`\) \(\w+ ([^,() ]+), \w+ ([^,() ]+)\) \{`)
+
 // resultFormat gives the format for a result of the line's function, if its header shows the type.
 func (e *editor) resultFormat() string {
-	header := e.innermostHeader()
+	header := namedResults.re().ReplaceAllString(e.innermostHeader(), ") ($1, $2) {")
 	for _, r := range e.results {
 		if m := pattern(r[0]).re().FindStringSubmatch(header); m != nil {
 			return strings.Replace(r[1], "$1", m[len(m)-1], 1)

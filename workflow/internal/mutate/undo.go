@@ -50,8 +50,14 @@ func (e *editor) undo(h repo.Hunk, only bool) {
 	}
 	// What an edit only takes out was mostly of no use.
 	minor := len(e.versions) > 0 && incidental.re().MatchString(e.code()) && !slices.ContainsFunc(e.versions, func(m Mutant) bool { return !m.Arid })
-	arid := e.arid || minor || !only || len(now) < len(was) || rewritten(h, e.line) || reworded(was, now)
+	arid := e.arid || minor || !only || len(now) < len(was) || rewritten(h, e.line) || reworded(was, now) || e.then == "{" && arguments(was) != arguments(now)
 	e.versions = append(e.versions, Mutant{Before: strings.Join(h.New, ""), After: old, Kind: undone, Arid: arid, Undoes: true})
+}
+
+// arguments counts those of the calls among some tokens, less one for each call. Go and Rust would not build with another count.
+func arguments(code []string) int {
+	joined := strings.Join(code, " ")
+	return strings.Count(joined, " ,") - strings.Count(joined, "( )")
 }
 
 // rewritten reports whether a hunk puts other statements in the place of the old ones, which mostly do the same.
