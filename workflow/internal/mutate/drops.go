@@ -15,7 +15,7 @@ func (e *editor) dropStatement() {
 		return // a branch of when or switch
 	}
 	switch {
-	case e.initialises(), e.bare && e.has(0, len(e.tokens), "do"):
+	case e.initialises(), e.bare && (e.has(0, len(e.tokens), "do") || among(e.at(e.until(0, "= ||=")+1), "if unless case begin")):
 	case e.bare, e.words && !e.has(0, len(e.tokens), "; do then )"), among(first, "throw raise await continue"):
 		e.wrap(0, len(e.tokens), e.drop)
 	case len(e.tokens) > 1 && among(e.at(1), "( . [ -> :: ! = += -= *= /= |= ++ --") && (e.function != "" || !e.characters) && !among(first, "var let const val super type"):

@@ -125,6 +125,24 @@ func managed(extensions, text, swaps string) language {
 	return l
 }
 
+// scripted is for JavaScript and TypeScript.
+func scripted(extensions, nothing string) language {
+	return language{
+		extensions: extensions, comment: slashes, text: "`(?:\\\\(?s:.)|\\$\\{[^{}`]*`[^`]*`[^{}`]*\\}|[^`\\\\])*`|" + doubleQuoted + `|` + singleQuoted, patterns: true, literal: `^` + slashed,
+		opening: `^(?:export |default |async |static |public |private |protected |get |set )*(?:function\*? *(\w*)|(?:const|let) (\w+)\b[^=]*= *(?:async )?(?:function|\(.*=>|\w+ =>|\($)|(\w+)\([^"'()]*\)[^=;]*\{$)`,
+		opened:  "{ =>", quiet: `^(?:(?:export )?(?:type|interface|declare) |export [{*]|@\w|['"]use |module\.exports = \{|.*\brequire\()`,
+		types: `^(?:export )?(?:type \w|interface \w|declare \w)`, typeSpan: `\b[A-Z]\w*<[^()=]*>|\bas [A-Z]\w*\[[^\]]*\]|^\): .*;$`,
+		aridBlock: `(?:^|\.)inspect(?:\.custom['")\]]*| = function ?)?\([\w, ]*\) \{$`,
+		// To read past the end gives undefined, which most loops pass over.
+		aridSpan: `^(?:for|while) ?\((?:[^;]*; *)?\w+ (<) (?:[\w.]+\.length|len\w*|n) *[;)&]|\bnew Array\(([^,()]+)\)|\b(?:configurable|writable): (\w+)`,
+		styles:   [][2]string{{`\b(?:var|let)\b`, "const"}, {`\b(const \w+) : [^=]+ =`, "$1 ="}, {`\( (\w+) \) =>`, "$1 =>"}},
+		relay:    `\nif \((?:err|error)\).*\s(?:return )?(?:throw |\w+\()(?:err|error)\)?;?\s*$`,
+		not:      "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: ";", nothing: nothing, and: "&&",
+		steps: "filter sort toSorted reverse toReversed", tidies: "slice substring substr trim toLowerCase toUpperCase replace", spliced: `\$\{([^{}]+)\}`,
+		swaps: operators + "??>&& some<>every startsWith<>endsWith toLowerCase<>toUpperCase trimStart<>trimEnd trim>trimEnd push<>unshift",
+	}
+}
+
 // languages are put together once, when the first file is read.
 var languages = sync.OnceValue(func() []language {
 	return []language{
@@ -155,20 +173,8 @@ var languages = sync.OnceValue(func() []language {
 			not:       "not (%s)", never: "False and (%s)", always: "True or (%s)", drop: "pass", nothing: "None", and: "and", tidies: "strip lower upper replace copy",
 			swaps: operators + "True<>False and<>or any<>all //>* startswith<>endswith lower<>upper lstrip<>rstrip strip>lstrip",
 		},
-		{
-			extensions: ".js .jsx .mjs .cjs .ts .tsx .mts .cts", comment: slashes, text: "`(?:\\\\(?s:.)|\\$\\{[^{}`]*`[^`]*`[^{}`]*\\}|[^`\\\\])*`|" + doubleQuoted + `|` + singleQuoted, patterns: true, literal: `^` + slashed,
-			opening: `^(?:export |default |async |static |public |private |protected |get |set )*(?:function\*? *(\w*)|(?:const|let) (\w+)\b[^=]*= *(?:async )?(?:function|\(.*=>|\w+ =>|\($)|(\w+)\([^"'()]*\)[^=;]*\{$)`,
-			opened:  "{ =>", quiet: `^(?:(?:export )?(?:type|interface|declare) |export [{*]|@\w|['"]use |module\.exports = \{|.*\brequire\()`,
-			types: `^(?:export )?(?:type \w|interface \w|declare \w)`, typeSpan: `\b[A-Z]\w*<[^()=]*>|\bas [A-Z]\w*\[[^\]]*\]|^\): .*;$`,
-			aridBlock: `(?:^|\.)inspect(?:\.custom['")\]]*| = function ?)?\([\w, ]*\) \{$`,
-			// To read past the end gives undefined, which most loops pass over.
-			aridSpan: `^(?:for|while) ?\((?:[^;]*; *)?\w+ (<) (?:[\w.]+\.length|len\w*|n) *[;)&]|\bnew Array\(([^,()]+)\)|\b(?:configurable|writable): (\w+)`,
-			styles:   [][2]string{{`\b(?:var|let)\b`, "const"}, {`\b(const \w+) : [^=]+ =`, "$1 ="}, {`\( (\w+) \) =>`, "$1 =>"}},
-			relay:    `\nif \((?:err|error)\).*\s(?:return )?(?:throw |\w+\()(?:err|error)\)?;?\s*$`,
-			not:      "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: ";", nothing: "null", and: "&&",
-			steps: "filter sort toSorted reverse toReversed", tidies: "slice substring substr trim toLowerCase toUpperCase replace", spliced: `\$\{([^{}]+)\}`,
-			swaps: operators + "??>&& some<>every startsWith<>endsWith toLowerCase<>toUpperCase trimStart<>trimEnd trim>trimEnd push<>unshift",
-		},
+		scripted(".js .jsx .mjs .cjs", "null"),
+		scripted(".ts .tsx .mts .cts", "(null as any)"),
 		{
 			extensions: ".rs", comment: `//.*|/\*(?s:/\*.*?\*/|.)*?\*/`, text: `r##"(?s:.*?)"##|r#"(?s:.*?)"#|r"[^"]*"|"(?:\\(?s:.)|[^"\\])*"|` + character, characters: true, semicolons: true, tails: true,
 			opening: `^(?:pub\S* |const |async |unsafe )*fn (\w+)`, opened: "{", nameless: `\|(?: -> .*)? \{$`, quiet: `^(?:#|(?:pub\S* )?(?:use|type|struct|enum) |extern )`, then: "{",

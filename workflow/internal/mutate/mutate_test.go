@@ -195,6 +195,7 @@ func TestNoFaultBreaksTheSyntax(t *testing.T) {
 	for file, c := range map[string]struct{ src, want string }{
 		"guard.rs": {"Some(a) if a.b => {\n", "guard.rs:1: Some(a) if false && (a.b) => {\nguard.rs:1: Some(a) if !(a.b) => {\nguard.rs:1, arid: Some(a) if true || (a.b) => {\n"},
 		"case.rb":  {"a = Array === b\n", ""},
+		"block.rb": {"@a = case b\n", ""},
 		"arrow.js": {"return (a) => {\n", ""},
 	} {
 		if got := listed(ofNewFile(file, c.src)); got != c.want {
