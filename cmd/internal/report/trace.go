@@ -107,11 +107,14 @@ func (v *view) testsOf(c workflow.TracedCriterion) g.Group {
 // linesOf links to each line that has a note of some kind about a criterion.
 func (v *view) linesOf(criterion, kind string) (links g.Group) {
 	linked := map[string]bool{}
-	byPlace := func(a, b workflow.LineNote) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line) }
-	for _, n := range slices.SortedStableFunc(slices.Values(v.LineNotes), byPlace) {
-		if n.Kind != kind || !slices.Contains(n.Criteria, criterion) {
-			continue
+	var notes []workflow.LineNote
+	for _, n := range v.LineNotes {
+		if n.Kind == kind && slices.Contains(n.Criteria, criterion) {
+			notes = append(notes, n)
 		}
+	}
+	slices.SortStableFunc(notes, func(a, b workflow.LineNote) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line) })
+	for _, n := range notes {
 		if id := v.noteID(n); !linked[id] {
 			where := path.Base(n.Path)
 			if n.Line > 0 {

@@ -3,7 +3,6 @@ package gate
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/md"
@@ -37,7 +36,12 @@ func Finer(m *ledger.Mutation) string {
 	if m == nil || m.Finer == 0 {
 		return ""
 	}
-	return md.Count(m.Finer, "finer fault was", "finer faults were") + " left to a thorough search, with tests.mutants.max at " + strconv.Itoa(ledger.Thorough) + " or more."
+	return md.Count(m.Finer, "finer fault was", "finer faults were") + " left to " + ThoroughSearch() + "."
+}
+
+// ThoroughSearch names one, and says how to ask for it.
+func ThoroughSearch() string {
+	return fmt.Sprintf("a thorough search, with tests.mutants.max at %d or more", ledger.Thorough)
 }
 
 // MissedFaults lists the faults that the tests of the current code did not catch.

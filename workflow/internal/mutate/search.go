@@ -34,11 +34,11 @@ func (s *Search) Finer() int { return s.finer }
 // Caught records that the tests noticed a mutant.
 func (s *Search) Caught(m Mutant) { s.caught = append(s.caught, m) }
 
-// Erased records that the test command writes a mutant's file anew, so that no fault in it is ever run.
-func (s *Search) Erased(m Mutant) { s.erased = append(s.erased, m.Path) }
-
 // Missed records that they did not.
 func (s *Search) Missed(m Mutant) { s.missed = append(s.missed, m) }
+
+// Erased records that the test command writes a mutant's file anew, so that no fault in it is ever run.
+func (s *Search) Erased(m Mutant) { s.erased = append(s.erased, m.Path) }
 
 // All gives each mutant that is still worth a run. Those that would only show a known gap again are left out,
 // unless nothing was caught and too few were missed to say that the tests do not see the change.

@@ -2,12 +2,12 @@ package proof
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/specgate/specgate/workflow/internal/gate"
 	"github.com/specgate/specgate/workflow/internal/ledger"
 	"github.com/specgate/specgate/workflow/internal/md"
 	"github.com/specgate/specgate/workflow/internal/mutate"
@@ -149,7 +149,7 @@ func (p *prover) mutate(ctx context.Context, rows []*row, checks []*check) (*led
 	bound, found, search := p.it.Snapshot.Policy.Tests.Mutants, &ledger.Mutation{}, p.search()
 	if search.Len() == 0 {
 		if found.Untried = len(p.mutants()); found.Untried > 0 {
-			found.Stopped = fmt.Sprintf("its lines get one only in a thorough search, with tests.mutants.max at %d or more", ledger.Thorough)
+			found.Stopped = "its lines get one only in " + gate.ThoroughSearch()
 		}
 		return found, nil
 	}

@@ -85,7 +85,7 @@ func (l *lab) run(ctx context.Context, m mutate.Mutant, job testrun.Job) (testru
 			return testrun.Execution{}, err
 		}
 		if built, err := l.tester.Rebuild(ctx, l.setsUp[m.Path] || l.setsUp[last.Path]); err != nil || !built && m.Path != "" {
-			l.planted.After += "\n" // so that the next run builds again
+			l.forgetPlanted()
 			return testrun.Execution{Job: job, Run: ledger.Run{Outcome: runner.BuildFailed}}, err
 		}
 	}
@@ -95,6 +95,9 @@ func (l *lab) run(ctx context.Context, m mutate.Mutant, job testrun.Job) (testru
 	return l.tester.Afresh().Run(ctx, job)
 }
 
+// forgetPlanted makes the next run write and build anew, whatever its fault. It keeps the file, which that run has to restore.
+func (l *lab) forgetPlanted() { l.planted.After += "\n" }
+
 // erased reports whether a run has done more to a fault's file than space it anew, as a build does to its committed output.
 func (l *lab) erased(m mutate.Mutant) bool {
 	squeezed := func(text string) string { return strings.Join(strings.Fields(text), "") }
@@ -102,7 +105,7 @@ func (l *lab) erased(m mutate.Mutant) bool {
 	if squeezed(string(now)) == squeezed(m.Apply(l.layers.Source(m.Path))) {
 		return false
 	}
-	l.planted.After += "\n" // so that the next run plants it again
+	l.forgetPlanted()
 	return true
 }
 
