@@ -32,8 +32,7 @@ var (
 	portedItem = pattern(`^#\[cfg\(.*\b(?:windows|target_(?:os|arch|family|env)|not\(unix\))`)
 	fallback   = pattern(`^(?:\} *)?(?:else|default) *[:{]?$`)
 	// sized finds each test for a size of next to nothing.
-	sized   = pattern(`\b(?:len|[lL]ength|[sS]ize|[cC]ount)\b\S* (?:===?|<=?) [012]\b|[eE]mpty`)
-	failure = pattern(`[eE]rr`)
+	sized = pattern(`\b(?:len|[lL]ength|[sS]ize|[cC]ount)\b\S* (?:===?|<=?) [012]\b|[eE]mpty`)
 )
 
 // mark makes the lines of types quiet, and finds the arid blocks and statements.
@@ -162,31 +161,4 @@ func exhausted(lines []*line) bool {
 		}
 	}
 	return false
-}
-
-// branch gives the first statement under a condition that ends before a token, and the number of its line.
-func (e *editor) branch(to int) (code string, number int) {
-	for to < len(e.tokens) && among(e.at(to), ") { : ; then") {
-		to++
-	}
-	if to < len(e.tokens) {
-		return e.line.text[e.tokens[to].from:e.tokens[len(e.tokens)-1].to], e.number
-	}
-	if under := block(e.rest); len(under) > 0 {
-		return under[0].code(), under[0].number
-	}
-	return "", 0
-}
-
-// earlyExit gives the line at which a condition returns at once with no error, or 0.
-func (e *editor) earlyExit(to int) int {
-	code, number := e.branch(to)
-	trial := &editor{language: e.language, line: e.line}
-	if number == e.number && len(trial.group(trial.result)) == 0 {
-		return 0 // no fault would show that the return is reached
-	}
-	if strings.HasPrefix(code, "return ") && !failure.re().MatchString(code) {
-		return number
-	}
-	return 0
 }

@@ -67,17 +67,31 @@ func (e *editor) valueBefore(end, depth int) (from, to int, found bool) {
 func (e *editor) decide(from, to int, found bool) {
 	if found {
 		e.indirectly(!e.answers(from), func() {
-			e.as(neverTrue, func() { e.wrap(from, to, e.never) })
+			e.falsify(from, to)
 			e.as(everTrue, func() { e.wrap(from, to, e.always) })
 		})
+	}
+}
+
+// falsify makes a condition, or a clause of one, never true.
+func (e *editor) falsify(from, to int) []Mutant {
+	return e.as(neverTrue, func() { e.wrap(from, to, e.never) })
+}
+
+// satisfy makes a clause always true.
+func (e *editor) satisfy(from, to int) {
+	if e.always != "" {
+		e.as(everTrue, func() { e.wrap(from, to, "("+e.always+")") })
 	}
 }
 
 // guard is the condition of a line's if. With none, from and to are the same.
 type guard struct {
 	from, to int
-	// exit is as for a Mutant. sizes is set if the condition tests more than one size, and spares if it only saves a step.
-	exit          int
+	// exit is as for a Mutant, and refuses is set if that line gives an error.
+	exit    int
+	refuses bool
+	// sizes is set if the condition tests more than one size, and spares if it only saves a step.
 	sizes, spares bool
 }
 
@@ -86,8 +100,9 @@ func (e *editor) guard() guard {
 	if !found {
 		return guard{}
 	}
-	g := guard{from: from, to: to, exit: e.earlyExit(to), spares: e.spares(from, to)}
-	g.sizes = g.exit != 0 && len(sized.re().FindAllString(e.between(from, to), 2)) > 1
+	g := guard{from: from, to: to, spares: e.spares(from, to)}
+	g.exit, g.refuses = e.earlyExit(to)
+	g.sizes = g.exit != 0 && !g.refuses && len(sized.re().FindAllString(e.between(from, to), 2)) > 1
 	return g
 }
 
@@ -103,15 +118,24 @@ func (e *editor) switchOff(g guard) {
 	if g.from == g.to {
 		return
 	}
-	if made, under := e.falsify(g, g.from, g.to), block(e.rest); len(made) > 0 && len(under) > 0 {
-		made[0].End = under[len(under)-1].number
+	if made := e.bypass(g.from, g.to, g.exit); len(made) > 0 {
+		made[0].End = e.blockEnd()
 	}
 }
 
-func (e *editor) falsify(g guard, from, to int) []Mutant {
-	made := e.as(neverTrue, func() { e.wrap(from, to, e.never) })
+// blockEnd gives the last line that is indented under this one, or 0.
+func (e *editor) blockEnd() int {
+	if under := block(e.rest); len(under) > 0 {
+		return under[len(under)-1].number
+	}
+	return 0
+}
+
+// bypass falsifies all or a part of the line's condition. exit is as for a Mutant.
+func (e *editor) bypass(from, to, exit int) []Mutant {
+	made := e.falsify(from, to)
 	for i := range made {
-		made[i].Exit, made[i].Arid = g.exit, made[i].Arid || e.relays
+		made[i].Exit, made[i].Arid = exit, made[i].Arid || e.relays
 	}
 	return made
 }
@@ -125,13 +149,16 @@ func (e *editor) loosen(g guard) {
 	e.indirectly(true, func() {
 		e.fairly(!e.hasElse(), func() { e.as(everTrue, func() { e.wrap(g.from, g.to, e.always) }) })
 	})
-	alternatives := e.clauses(g.from, g.to, "|| or")
+	alternatives, exit := e.clauses(g.from, g.to, "|| or"), g.exit
+	if g.refuses {
+		exit = 0 // each reason to refuse needs a test of its own
+	}
 	for _, c := range alternatives {
-		e.indirectly(!e.decisive(c[0]), func() { e.falsify(g, c[0], c[1]) })
+		e.indirectly(!e.decisive(c[0]), func() { e.bypass(c[0], c[1], exit) })
 	}
 	if alternatives == nil {
 		for _, c := range e.clauses(g.from, g.to, "&& and") {
-			e.fairly(true, func() { e.as(everTrue, func() { e.wrap(c[0], c[1], "("+e.always+")") }) })
+			e.fairly(true, func() { e.satisfy(c[0], c[1]) })
 		}
 	}
 }
@@ -174,9 +201,9 @@ func (e *editor) loosenResult() {
 		}
 	}
 	for _, c := range parts {
-		if e.always != "" && c[0] < c[1] {
-			e.as(everTrue, func() { e.wrap(c[0], c[1], "("+e.always+")") })
-			e.as(neverTrue, func() { e.wrap(c[0], c[1], "("+e.never+")") })
+		if c[0] < c[1] {
+			e.satisfy(c[0], c[1])
+			e.falsify(c[0], c[1])
 		}
 	}
 }
@@ -184,7 +211,7 @@ func (e *editor) loosenResult() {
 // loosenRight takes the effect out of what follows each and or or, however deep in brackets it is.
 func (e *editor) loosenRight() {
 	carried := len(e.rest) > 1 && among(e.rest[1].at(0), "&& and || or") && e.rest[1].tokens[0].depth == e.tokens[len(e.tokens)-1].depth
-	for i := e.body + 1; e.always != "" && i+1 < len(e.tokens); i++ {
+	for i := e.body + 1; i+1 < len(e.tokens); i++ {
 		if !among(e.at(i), "&& and || or") {
 			continue
 		}
@@ -194,9 +221,9 @@ func (e *editor) loosenRight() {
 			continue
 		}
 		if among(e.at(i), "&& and") {
-			e.as(everTrue, func() { e.wrap(i+1, end, "("+e.always+")") })
+			e.satisfy(i+1, end)
 		} else {
-			e.as(neverTrue, func() { e.wrap(i+1, end, "("+e.never+")") })
+			e.falsify(i+1, end)
 		}
 	}
 }
@@ -209,7 +236,7 @@ func (e *editor) hasElse() bool {
 // stopLoop makes the condition of a while never true.
 func (e *editor) stopLoop() {
 	if from, to, found := e.tested("while"); found {
-		e.as(neverTrue, func() { e.wrap(from, to, e.never) })
+		e.falsify(from, to)
 	}
 }
 

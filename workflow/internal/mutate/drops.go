@@ -33,9 +33,15 @@ func (e *editor) calls() bool {
 // dropWrapped takes out a throw or a call that is spread over a few lines. Outside a function, such a call mostly declares
 // something, and is arid.
 func (e *editor) dropWrapped() {
+	if calls := e.calls(); calls || among(e.at(0), "throw raise") {
+		e.fairly(calls && e.function == "", func() { e.replaceWrapped(e.drop) })
+	}
+}
+
+// replaceWrapped is wrap for a statement that is spread over a few lines.
+func (e *editor) replaceWrapped(format string) {
 	const longest = 8
-	calls := e.calls()
-	if !e.starts || !e.open || e.body > 0 || e.drop == "" || e.tokens[0].quiet || !calls && !among(e.at(0), "throw raise") {
+	if !e.starts || !e.open || e.body > 0 || format == "" || e.tokens[0].quiet {
 		return
 	}
 	var before []string
@@ -49,8 +55,8 @@ func (e *editor) dropWrapped() {
 				return // a method or a block, whose header looks like a call
 			}
 			whole, tail := strings.Join(before, "\n"), l.text[last.to:]
-			after := whole[:e.indent()] + strings.Replace(e.drop, "%s", whole[e.indent():len(whole)-len(tail)], 1) + tail
-			e.versions = append(e.versions, Mutant{Before: whole, After: after, End: l.number, Arid: e.arid || e.tokens[0].arid || calls && e.function == ""})
+			after := whole[:e.indent()] + strings.Replace(format, "%s", whole[e.indent():len(whole)-len(tail)], 1) + tail
+			e.versions = append(e.versions, Mutant{Before: whole, After: after, End: l.number, Arid: e.arid || e.tokens[0].arid})
 			return
 		}
 	}

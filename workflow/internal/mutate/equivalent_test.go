@@ -60,7 +60,7 @@ func TestAFaultThatChangesNothingIsNotReported(t *testing.T) {
 		{"method.go", "func f() {\n\tc.logf(a)\n}", "if false", "logf", "login"},
 		{"counted.go", "func f() {\n\tr.Metrics.Record(a)\n}", "if false", "Metrics", "Orders"},
 		{"doc.py", "f.__doc__ = g.__doc__", "pass", "f.__doc__", "f.doc"},
-		{"class.tsx", "<p className={a ? 'b' : 'c'}>", "false &&", "className", "hidden"},
+		{"class.tsx", "<p className={a ? 'b' : 'c'}>", "&& (a)", "className", "hidden"},
 		{"attribute.tsx", "<p id=\"a\">", `"x"`, `"a"`, `{a ? "b" : c}`},
 		{"prose.tsx", "<p>\n  one - two\n</p>", "one + two", "one - two", "{one - two}"},
 		{"caption.js", "a = {\n  b: 'Save',\n}", "'x'", "Save", "save"},

@@ -42,10 +42,13 @@ type language struct {
 	not, never, always, drop string
 	// then ends a condition that has no brackets of its own.
 	then string
-	// nothing replaces a result of any type, and and joins it to a result that goes on in the next line.
-	nothing, and string
+	// nothing is a format for a result of any type, and nothingBefore for the start of one that goes on in the next line.
+	nothing, nothingBefore string
+	// throw is the word that raises an error, where leave is a statement that ends any function without one.
+	throw, leave string
 	// results are formats for a result, by a pattern for the header of its function. $1 is its group.
-	results [][2]string
+	// atOnce are the same for the brace that opens the function.
+	results, atOnce [][2]string
 	// field is a format for the value of a field in a literal, where there is no nothing.
 	field string
 	// swaps are pairs, as old>new or as both<>ways. A later one wins, and old>old is none.
@@ -74,7 +77,10 @@ const (
 	numberTypes  = `(?:u?int\d*(?:_t)?|[iuf](?:8|16|32|64|128|size)|float\d*|double|long|size_t|Int|Long|Double)`
 	nullPointer  = "0"
 	declaration  = `^(?:\w+ )*[\w.]+(?:<.*>)?(?:\[\])*\?? +(\w+);$`
-	operators    = `==<>!= ===<>!== &&<>|| +=<>-= *=<>/= +<>- *<>/ %>* true<>false min<>max Min<>Max floor<>ceil `
+	// hasDefault is a Rust result of a type that has one, and defaultInResult such a type in a Result.
+	hasDefault      = `-> (?:String|&(?:'\w+ )?(?:str|\[)|(?:Option|Vec|\w+Map|\w+Set)<)`
+	defaultInResult = `-> (?:\w+::)?Result<(?:\(\)|String|bool|[iuf]\d+|usize|(?:Option|Vec|\w+Map|\w+Set)<)`
+	operators       = `==<>!= ===<>!== &&<>|| +=<>-= *=<>/= +<>- *<>/ %>* true<>false min<>max Min<>Max floor<>ceil `
 )
 
 // commonStyles take out a last semicolon or comma, doubled brackets, the braces of a block and the choice of quotes.
@@ -126,7 +132,7 @@ func managed(extensions, text, swaps string) language {
 }
 
 // scripted is for JavaScript and TypeScript.
-func scripted(extensions, nothing string) language {
+func scripted(extensions string) language {
 	return language{
 		extensions: extensions, comment: slashes, text: "`(?:\\\\(?s:.)|\\$\\{[^{}`]*`[^`]*`[^{}`]*\\}|[^`\\\\])*`|" + doubleQuoted + `|` + singleQuoted, patterns: true, literal: `^` + slashed,
 		opening: `^(?:export |default |async |static |public |private |protected |get |set )*(?:function\*? *(\w*)|(?:const|let) (\w+)\b[^=]*= *(?:async )?(?:function|\(.*=>|\w+ =>|\($)|(\w+)\([^"'()]*\)[^=;]*\{$)`,
@@ -137,10 +143,20 @@ func scripted(extensions, nothing string) language {
 		aridSpan: `^(?:for|while) ?\((?:[^;]*; *)?\w+ (<) (?:[\w.]+\.length|len\w*|n) *[;)&]|\bnew Array\(([^,()]+)\)|\b(?:configurable|writable): (\w+)`,
 		styles:   [][2]string{{`\b(?:var|let)\b`, "const"}, {`\b(const \w+) : [^=]+ =`, "$1 ="}, {`\( (\w+) \) =>`, "$1 =>"}},
 		relay:    `\nif \((?:err|error)\).*\s(?:return )?(?:throw |\w+\()(?:err|error)\)?;?\s*$`,
-		not:      "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: ";", nothing: nothing, and: "&&",
+		not:      "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: ";", nothing: "null", nothingBefore: "null && %s", throw: "throw", leave: "return",
 		steps: "filter sort toSorted reverse toReversed", tidies: "slice substring substr trim toLowerCase toUpperCase replace", spliced: `\$\{([^{}]+)\}`,
 		swaps: operators + "??>&& some<>every startsWith<>endsWith toLowerCase<>toUpperCase trimStart<>trimEnd trim>trimEnd push<>unshift",
 	}
+}
+
+// typeScript keeps the code that a fault switches off, behind a value that the compiler does not take for fixed.
+// Its names are then still used, and its types still narrowed.
+func typeScript() language {
+	l := scripted(".ts .tsx .mts .cts")
+	l.never, l.always, l.drop = "(false as boolean) && (%s)", "(true as boolean) || (%s)", "if (false as boolean) { %s }"
+	l.nothing, l.nothingBefore, l.leave = "(false as any) && (%s)", "(false as any) && %s", "return null as any"
+	l.unset = `^let (\w+):[^=]*$`
+	return l
 }
 
 // languages are put together once, when the first file is read.
@@ -170,11 +186,11 @@ var languages = sync.OnceValue(func() []language {
 			types: `^if (?:\w+\.)?TYPE_CHECKING|^\w+: (?:\w+\.)?TypeAlias\b|^type \w+`, typeSpan: `\b(?:Literal|Optional|Union|Callable|Type)\[[^=]*\]|\bcast\(["'][^,]*`,
 			aridBlock: `^if __name__|^def __(?:hash|repr)__\(|^except \(?(?:Import|ModuleNotFound|Assertion)Error\b`,
 			styles:    [][2]string{{`^([\w. ]+) : [^=]+ =`, "$1 ="}, {`(^| )u (["'])`, "$1$2"}, {`\bsuper \( \w+ , self \)`, "super ( )"}},
-			not:       "not (%s)", never: "False and (%s)", always: "True or (%s)", drop: "pass", nothing: "None", and: "and", tidies: "strip lower upper replace copy",
+			not:       "not (%s)", never: "False and (%s)", always: "True or (%s)", drop: "pass", nothing: "None", nothingBefore: "None and %s", throw: "raise", leave: "return", tidies: "strip lower upper replace copy",
 			swaps: operators + "True<>False and<>or any<>all //>* startswith<>endswith lower<>upper lstrip<>rstrip strip>lstrip",
 		},
-		scripted(".js .jsx .mjs .cjs", "null"),
-		scripted(".ts .tsx .mts .cts", "(null as any)"),
+		scripted(".js .jsx .mjs .cjs"),
+		typeScript(),
 		{
 			extensions: ".rs", comment: `//.*|/\*(?s:/\*.*?\*/|.)*?\*/`, text: `r##"(?s:.*?)"##|r#"(?s:.*?)"#|r"[^"]*"|"(?:\\(?s:.)|[^"\\])*"|` + character, characters: true, semicolons: true, tails: true,
 			opening: `^(?:pub\S* |const |async |unsafe )*fn (\w+)`, opened: "{", nameless: `\|(?: -> .*)? \{$`, quiet: `^(?:#|(?:pub\S* )?(?:use|type|struct|enum) |extern )`, then: "{",
@@ -184,8 +200,11 @@ var languages = sync.OnceValue(func() []language {
 			swaps: operators + "any<>all is_some<>is_none is_ok<>is_err starts_with<>ends_with first<>last to_lowercase<>to_uppercase trim>trim_end",
 			results: [][2]string{
 				{`-> bool (?:\{|where)`, "!(%s)"}, {`-> [iu](?:\d+|size) (?:\{|where)`, "(%s) + 1"}, {`-> f\d+ (?:\{|where)`, "(%s) + 1.0"},
-				{`-> (?:\w+::)?Result<(?:String|bool|[iuf]\d+|usize|(?:Option|Vec|\w+Map|\w+Set)<)`, "if false { %s } else { Ok(Default::default()) }"},
-				{`-> (?:String|&(?:'\w+ )?(?:str|\[)|(?:Option|Vec|\w+Map|\w+Set)<)`, "if false { %s } else { Default::default() }"},
+				{defaultInResult, "if false { %s } else { Ok(Default::default()) }"}, {hasDefault, "if false { %s } else { Default::default() }"},
+			},
+			atOnce: [][2]string{
+				{defaultInResult, "{ if true { return Ok(Default::default()); }"},
+				{hasDefault + `|-> (?:bool|[iuf]\d+|[iu]size) (?:\{|where)`, "{ if true { return Default::default(); }"},
 			},
 		},
 		native(".c .h", "", "0"),
@@ -208,14 +227,14 @@ var languages = sync.OnceValue(func() []language {
 			text:    `"(?:\\(?s:.)|#` + braced + `|[^"\\])*"|` + longQuoted + "|`[^`\\n]*`",
 			literal: pattern(`^(?:/(?:\\.|#` + braced + `|[^/\\\n])*/|/(?:\\(?s:.)|[^/\\])*/[imonu]*x[imonu]*\b|\?(?:\\.|[^\w\s])|%[wWiIrqQx]?(?:` + enclosed("()", "[]", "{}", "<>", "||", "!!", "//", "%%", `""`, "''") + `))`),
 			heredoc: `<<[~-]?['"]?([A-Za-z_]\w*)['"]?`, opening: `^def (?:self\.)?([^ (]+)`, opened: "= ;", aridBlock: `^def (?:hash|inspect)$`,
-			quiet: `^(?:class |module |attr_|alias|include |extend |private|protected|autoload)`, drop: "nil", nothing: "nil", and: "&&",
+			quiet: `^(?:class |module |attr_|alias|include |extend |private|protected|autoload)`, drop: "nil", nothing: "nil", nothingBefore: "nil && %s", throw: "raise", leave: "return",
 			never: "false && (%s)", always: "true || (%s)", steps: "compact uniq sort reverse", spliced: `#\{([^{}]+)\}`,
 			swaps: operators + "===>=== if<>unless and<>or any?<>all? select<>reject first<>last start_with?<>end_with? downcase<>upcase",
 		},
 		{
 			extensions: ".php", prologue: "<?php", comment: slashes + `|#.*|<\?php|\?>(?s:.*?)(?:<\?php|\z)`, text: longQuoted, heredoc: `<<<['"]?(\w+)['"]?`, semicolons: true, declares: true,
 			opening: `^(?:\w+ )*function &?(\w+)`, opened: "{", quiet: `^(?:namespace |declare|include)`,
-			not: "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: ";", nothing: "null", and: "&&",
+			not: "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: ";", nothing: "null", nothingBefore: "null && %s",
 			swaps: operators + "strtolower<>strtoupper str_starts_with<>str_ends_with trim>rtrim",
 		},
 		{

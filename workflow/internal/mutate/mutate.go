@@ -23,12 +23,12 @@ type Mutant struct {
 	Indirect bool
 	// Undoes is set if After is what the base had there.
 	Undoes bool
-	// Exit is the line of an early return that it only gets round. Once a fault in that line is caught, the
+	// Exit is the line of an early return or throw that it only gets round. Once a fault in that line is caught, the
 	// tests are known to take that way, and a miss would show no more than that the long way gives the same.
 	Exit int
 	// Site is its line, or the first line of the table that it is an entry of. One miss is enough for a site.
 	Site int
-	// End is the last line of the block that it switches off, or 0.
+	// End is the last line of the block that it switches off, or whose exit it guards, or 0.
 	End int
 	// round counts the line's earlier mutants.
 	round int
@@ -45,6 +45,7 @@ const (
 	moved     Kind = "boundary moved"
 	revalued  Kind = "value changed"
 	returned  Kind = "result changed"
+	swallowed Kind = "error swallowed"
 	rematched Kind = "pattern changed"
 	dropped   Kind = "statement dropped"
 	emptied   Kind = "block emptied"

@@ -108,7 +108,7 @@ func TestAWrappedStatementIsDropped(t *testing.T) {
 	for file, c := range map[string]struct{ src, want string }{
 		"from.py":   {"def f(s):\n    raise TypeError(\n        f'not a text: {s}'\n    ) from None\n", "def f(s):\n    pass\n"},
 		"crlf.py":   {"def f():\r\n    raise E(\r\n        why)\r\n", "def f():\r\n    pass\r\n"},
-		"nested.ts": {"function f() {\n  throw new E(\n    words(a),\n  );\n}\n", "function f() {\n  ;\n}\n"},
+		"nested.js": {"function f() {\n  throw new E(\n    words(a),\n  );\n}\n", "function f() {\n  ;\n}\n"},
 		"A.java":    {"void f() {\n  throw new E(\n    why);\n}\n", "void f() {\n  if (false) { throw new E(\n    why); }\n}\n"},
 		"call.js":   {"function f() {\n  a.b(c, {\n    d,\n  });\n}\n", "function f() {\n  ;\n}\n"},
 		"call.go":   {"func f() {\n\tg(a,\n\t\tb)\n}\n", "func f() {\n\tif false { g(a,\n\t\tb) }\n}\n"},
@@ -130,6 +130,37 @@ func TestAWrappedStatementIsDropped(t *testing.T) {
 	}
 }
 
+func TestAnErrorIsSwallowed(t *testing.T) {
+	for file, c := range map[string]struct{ src, want string }{
+		"from.py":     {"def f():\n  raise E(why) from None\n", "def f():\n  return\n"},
+		"wrapped.py":  {"def f():\n  raise E(\n    why)\n", "def f():\n  return\n"},
+		"line.js":     {"function f() {\n  if (a) throw new E(why);\n}\n", "function f() {\n  if (a) return;\n}\n"},
+		"braces.ts":   {"function f() {\n  if (a) { throw e }\n}\n", "function f() {\n  if (a) { return null as any }\n}\n"},
+		"modifier.rb": {"def f\n  raise E, why unless a\nend\n", "def f\n  return unless a\nend\n"},
+		"module.py":   {"if a:\n  raise E\n", ""},
+		"method.js":   {"function f() {\n  steps.throw(e);\n}\n", ""},
+		"own.js":      {"function f() {\n  raise(e);\n}\n", ""},
+		"cut.js":      {"function f() {\n  if (a) throw new E(\n    why);\n}\n", ""},
+		"Typed.java":  {"int f() {\n  throw e;\n}\n", ""},
+	} {
+		got := ""
+		for _, m := range ofNewFile(file, c.src) {
+			if m.Kind == swallowed {
+				got += m.Apply(c.src)
+			}
+		}
+		if got != c.want {
+			t.Errorf("%s: got %q", file, got)
+		}
+	}
+}
+
+func TestNoFaultIsMadeTwice(t *testing.T) {
+	if got := listed(ofNewFile("a.js", "if (a || b > c) g()\n")); strings.Count(got, "false && (b > c)") != 1 {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestAResultHasTheTypeOfTheInnermostFunction(t *testing.T) {
 	for file, c := range map[string]struct{ src, want string }{
 		"inner.go":   {"func f() Hook {\n\treturn func(a T) bool {\n\t\treturn a.b\n\t}\n}\n", "inner.go:3: return !(a.b)\n"},
@@ -138,7 +169,7 @@ func TestAResultHasTheTypeOfTheInnermostFunction(t *testing.T) {
 		"A.java":     {"int f() {\n  var g = a -> {\n    return a.b;\n  };\n}\n", ""},
 		"inner.rs":   {"fn f() -> bool {\n  let g = |a| {\n    return a.b;\n  };\n}\n", ""},
 	} {
-		inner := slices.DeleteFunc(ofNewFile(file, c.src), func(m Mutant) bool { return m.Line == 2 })
+		inner := slices.DeleteFunc(ofNewFile(file, c.src), func(m Mutant) bool { return m.Line <= 2 })
 		if got := listed(inner); got != c.want {
 			t.Errorf("%s: got %q", file, got)
 		}
@@ -158,11 +189,12 @@ func TestFinerFaults(t *testing.T) {
 		{"a.sh", "[ $a -gt $b ]\n", "[ $a -ge $b ]\n", moved},
 		{"a.js", "a = b?.c\n", "a = b.c\n", unguarded},
 		{"a.js", "a = b.slice(1).c\n", "a = b.c\n", skipped},
-		{"a.js", "if (\n  a.b &&\n  c\n) {}\n", "if (\n  (false && (a.b)) &&\n  c\n) {}\n", neverTrue},
+		{"a.js", "if (\n  a.b &&\n  c\n) {}\n", "if (\n  false && (a.b) &&\n  c\n) {}\n", neverTrue},
 		{"a.py", "def f():\n  return a and b\n", "def f():\n  return a and (True or (b))\n", everTrue},
 		{"a.js", "if (a ||\n  (b && c > d)) g()\n", "if (a ||\n  (b && (true || (c > d)))) g()\n", everTrue},
 		{"a.js", "if (a && b > c\n  && d) g()\n", "if (a && (true || (b > c))\n  && d) g()\n", everTrue},
 		{"a.go", "func f() (v T, ok bool) {\n\treturn v, ok\n}\n", "func f() (v T, ok bool) {\n\treturn *new(T), true; return v, ok\n}\n", returned},
+		{"a.rs", "fn f() -> Option<A> {\n  match a {\n  }\n}\n", "fn f() -> Option<A> { if true { return Default::default(); }\n  match a {\n  }\n}\n", returned},
 		{"a.py", "def f():\n  return g(a)\n", "def f():\n  return []\n", returned},
 		{"a.go", "func f() T {\n\treturn T{\n\t\ta,\n\t}\n}\n", "func f() T {\n\treturn *new(T); return T{\n\t\ta,\n\t}\n}\n", returned},
 	} {

@@ -26,7 +26,7 @@ func (e *editor) makeVersions() {
 	if e.private() {
 		e.cover(0, e.tokens[e.body-1].to, func(t *token) { t.arid = true })
 	}
-	g := e.guard()
+	g, swallows := e.guard(), len(e.as(swallowed, e.swallow)) > 0
 	if g.exit == 0 {
 		e.switchOff(g)
 	}
@@ -38,19 +38,23 @@ func (e *editor) makeVersions() {
 		}
 	}
 	e.as(returned, e.result)
-	e.fairly(clears.re().MatchString(e.code()), func() { e.as(dropped, e.dropStatement) })
-	e.as(dropped, e.dropWrapped)
+	e.fairly(swallows || clears.re().MatchString(e.code()), func() { e.as(dropped, e.dropStatement) })
+	e.fairly(swallows, func() { e.as(dropped, e.dropWrapped) })
 	e.rematch(expression.negateClass)
 	e.fairly(g.spares, func() { e.as(moved, func() { e.each(e.boundary) }) })
 	e.as(revalued, func() { e.each(e.otherNumber); e.each(e.otherText) })
 	e.rematch(expression.dropQuantifier)
 	e.rematch(expression.dropAnchor)
-	e.as(skipped, func() { e.dropSteps(e.steps) })
+	e.indirectly(true, func() { e.as(skipped, func() { e.dropSteps(e.steps) }) })
 	e.switchOff(g)
 	e.loosen(g)
 	e.decide(e.choice())
-	e.indirectly(true, func() { e.as(revalued, e.splices) })
+	e.indirectly(true, func() { e.as(revalued, e.splices); e.as(returned, e.returnAtOnce) })
 	e.fairly(true, e.finer)
+	// Where no test takes the exit, whatever is missed in its condition is the same gap.
+	for i := 0; g.exit != 0 && i < len(e.versions); i++ {
+		e.versions[i].End = e.blockEnd()
+	}
 }
 
 // finer makes the versions that are only for a proof or a thorough search, wherever they are.

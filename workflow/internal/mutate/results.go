@@ -21,14 +21,10 @@ func (e *editor) resultStart() int {
 
 // resultSpan finds what the line returns, and says whether that ends in it. With no result, from and to are the same.
 func (e *editor) resultSpan() (from, to int, whole bool) {
-	from, end := e.resultStart(), ";"
-	if from < 0 || from >= len(e.tokens) || e.words {
+	if from = e.resultStart(); from < 0 || from >= len(e.tokens) || e.words {
 		return 0, 0, false
 	}
-	if e.bare {
-		end = "; if unless"
-	}
-	to = e.until(from, end)
+	to = e.statementEnd(from)
 	return from, to, to < len(e.tokens) || !e.open && (e.ends || from == 0)
 }
 
@@ -50,7 +46,7 @@ func (e *editor) result() {
 		// A literal has a fault of its own, and an empty one is as good as nothing.
 		e.fairly(to == from+1 && e.tokens[from].kind != word || among(e.between(from, to), "[] {} ()"), func() { e.wrap(from, to, e.nothing) })
 	case e.nothing != "" && e.until(from, "=>") == len(e.tokens): // an arrow function cannot follow an and
-		e.wrap(from, from+1, e.nothing+" "+e.and+" %s")
+		e.wrap(from, from+1, e.nothingBefore)
 	case !whole && e.open && strings.HasSuffix(e.resultFormat(), "; return %s"):
 		e.wrap(from, from+1, e.resultFormat())
 	case whole && (to > from+1 || e.tokens[from].kind == word):
@@ -59,6 +55,13 @@ func (e *editor) result() {
 			named := to == from+1 && strings.HasPrefix(format, "*new(") && value != e.at(from)
 			e.fairly(named, func() { e.wrap(from, to, format) })
 		}
+	}
+}
+
+// returnAtOnce makes a function give a plain value from its header on, which reaches a result that is a whole match or a long chain.
+func (e *editor) returnAtOnce() {
+	if last := len(e.tokens) - 1; e.body == last+1 && e.at(last) == "{" {
+		e.wrap(last, last+1, formatFor(e.header, e.atOnce))
 	}
 }
 
@@ -75,8 +78,11 @@ var namedResults = pattern(`\) \(\w+ ([^,() ]+), \w+ ([^,() ]+)\) \{`)
 
 // resultFormat gives the format for a result of the line's function, if its header shows the type.
 func (e *editor) resultFormat() string {
-	header := namedResults.re().ReplaceAllString(e.innermostHeader(), ") ($1, $2) {")
-	for _, r := range e.results {
+	return formatFor(namedResults.re().ReplaceAllString(e.innermostHeader(), ") ($1, $2) {"), e.results)
+}
+
+func formatFor(header string, formats [][2]string) string {
+	for _, r := range formats {
 		if m := pattern(r[0]).re().FindStringSubmatch(header); m != nil {
 			return strings.Replace(r[1], "$1", m[len(m)-1], 1)
 		}

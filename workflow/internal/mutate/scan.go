@@ -63,7 +63,7 @@ var (
 		`(?:(?:debug|trace|info|warn|error|eprintln|dbg)!|(?i:log_?(?:f|debug|info|warn|warning|error)?)|syslog|debug|_*(?:warn|deprecat)\w*|error_log|perror|(?:time\.)?[sS]leep)(?:\(| [^=+:-])|` +
 		`.*\b(?:f?print\w*|Fprint\w*)\(.*[sS]tderr|System\.err|std::cerr|Console\.Error)`)
 	// wording is a call whose arguments are a message or a hint.
-	wording = pattern(`(?:Error|Errorf|Exception|Warning|[dD]eprecat\w*|errors\.New|Wrapf?|\b(?:panic|expect|bail|anyhow|unreachable|context|make|with_capacity|reserve|Grow))(?:\.new|!)?$`)
+	wording = pattern(`(?:Error(?:::\w+)?|Errorf|Exception|Warning|[dD]eprecat\w*|errors\.New|Wrapf?|\b(?:panic|expect|bail|anyhow|unreachable|context|make|with_capacity|reserve|Grow))(?:\.new|!)?$`)
 )
 
 // scan divides a file into lines of tokens.

@@ -42,7 +42,6 @@ func (s *Search) Erased(m Mutant) { s.erased = append(s.erased, m.Path) }
 
 // All gives each mutant that is still worth a run. Those that would only show a known gap again are left out,
 // unless nothing was caught and too few were missed to say that the tests do not see the change.
-// An ordinary search takes indirect ones only where the direct ones have said too little.
 // A file that the tests do not seem to run waits until the others are done.
 func (s *Search) All() iter.Seq[Mutant] {
 	return func(yield func(Mutant) bool) {
@@ -51,7 +50,7 @@ func (s *Search) All() iter.Seq[Mutant] {
 		for i := 0; i < len(queue); i++ {
 			switch m := queue[i]; {
 			case slices.Contains(s.erased, m.Path):
-			case !s.thorough && m.Indirect && s.judged(m):
+			case !s.thorough && s.addsLittle(m):
 				s.finer++
 			case i < len(s.mutants) && s.unseen(m.Path):
 				queue = append(queue, m)
@@ -68,6 +67,12 @@ func (s *Search) All() iter.Seq[Mutant] {
 			}
 		}
 	}
+}
+
+// addsLittle reports whether a mutant is indirect where the direct ones have said enough, or is in a file that the
+// tests do not seem to run, though they see the change elsewhere.
+func (s *Search) addsLittle(m Mutant) bool {
+	return m.Indirect && s.judged(m) || len(s.caught) > 0 && s.unseen(m.Path)
 }
 
 // judged reports whether the change has enough verdicts to tell if the tests see it, and a mutant's function has one.

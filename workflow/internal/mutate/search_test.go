@@ -10,6 +10,7 @@ import (
 
 func TestASearchGoesByWhatWasMissed(t *testing.T) {
 	const guarded = "def f(a):\n  g(a)\n  if a.odd:\n    h(a)\n    i(a)\n"
+	const refusing = "def f(a):\n  g(a)\n  if a.odd or a.late:\n    raise E\n"
 	for name, c := range map[string]struct {
 		src    string
 		most   int
@@ -24,6 +25,8 @@ func TestASearchGoesByWhatWasMissed(t *testing.T) {
 		"a shortcut that is taken is left on":        {"def f(a):\n  if not a:\n    return b\n", 20, "2 3", "2 condition negated, 3 result changed"},
 		"a shortcut that is not taken is one gap":    {"def f(a):\n  if not a:\n    return b\n", 20, "2", "2 condition negated, 3 result changed"},
 		"any early return may be a shortcut":         {"def f(a):\n  if g(a):\n    return b\n", 20, "2 3", "2 condition negated, 3 result changed"},
+		"a refusal that no test asks for is one gap": {refusing, 20, "2 3", "2 statement dropped, 3 condition negated, 4 error swallowed"},
+		"one that a test asks for needs each reason": {refusing, 20, "2 3 4", "2 statement dropped, 3 condition negated, 4 error swallowed, 3 opposite used, 3 condition never true, 3 condition never true"},
 		"indirect ones make up three verdicts":       {"a = 2\nb = 2\nc = 2\ng()\n", 20, "1 2 4", "4 statement dropped, 1 value changed, 2 value changed"},
 		"and one for a function that has none":       {"f()\ng()\nh()\ndef i():\n  a = 2\n  b = 2\n", 20, "1 2 3 5", "1 statement dropped, 2 statement dropped, 3 statement dropped, 5 value changed"},
 		"a thorough search takes them all":           {"a = 2\nb = 2\nc = 2\ng()\n", ledger.Thorough, "1 2 4", "4 statement dropped, 1 value changed, 2 value changed, 3 value changed"},
@@ -48,16 +51,21 @@ func TestASearchGoesByWhatWasMissed(t *testing.T) {
 
 func TestAFileThatNoTestRunsWaitsForTheOthers(t *testing.T) {
 	mutants := append(ofNewFile("a.py", "a()\nb()\nc()\nd()\n"), ofNewFile("b.py", "e()\nf()\ng()\nh()\ni()\n")...)
-	got, search := "", NewSearch(Spread(mutants), 20)
-	for m := range search.All() {
-		if got += m.Before[:1]; m.Path == "a.py" {
-			search.Missed(m)
-		} else {
-			search.Caught(m)
+	for _, c := range []struct {
+		most         int
+		caught, want string
+	}{{20, "e f g h i", "aebfcghi, 1 left"}, {20, "", "aebfcgdhi, 0 left"}, {20, "d", "aebfcgd, 2 left"}, {ledger.Thorough, "e f g h i", "aebfcghid, 0 left"}} {
+		got, search := "", NewSearch(Spread(mutants), c.most)
+		for m := range search.All() {
+			if got += m.Before[:1]; among(m.Before[:1], c.caught) {
+				search.Caught(m)
+			} else {
+				search.Missed(m)
+			}
 		}
-	}
-	if got != "aebfcghid" {
-		t.Errorf("got %s", got)
+		if got = fmt.Sprintf("%s, %d left", got, search.Finer()); got != c.want {
+			t.Errorf("%+v: got %s", c, got)
+		}
 	}
 }
 
