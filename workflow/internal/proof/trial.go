@@ -131,6 +131,9 @@ func (l *lab) notice(ctx context.Context, t trial, fault mutate.Mutant) (outcome
 		x, err = l.run(ctx, fault, t.job)
 	}
 	outcome, failed := Notice(l.clean[t.job.Command], x)
+	if outcome == ledger.Unviable && t.fault.Function != "" {
+		outcome, failed = stumbled(l.clean[t.job.Command], x)
+	}
 	for _, test := range failed {
 		if test = t.job.Command + "\x00" + test; !l.flaky[test] {
 			by = append(by, test)
@@ -155,6 +158,16 @@ func Notice(clean, faulty testrun.Execution) (ledger.Catch, []string) {
 		return ledger.Missed, nil
 	}
 	return ledger.Unviable, nil
+}
+
+// stumbled judges a run that looks like a failure to build, though its fault is within a function and so takes no name away.
+// A test that started, and then stopped at something missing, was given a wrong result.
+func stumbled(clean, faulty testrun.Execution) (ledger.Catch, []string) {
+	by := slices.DeleteFunc(faulty.Tests.With(runner.Unable), func(test string) bool { return clean.Tests[test] != runner.Passed })
+	if len(by) == 0 || strings.Contains(faulty.Output, "SyntaxError") || strings.Contains(faulty.Output, "error TS") {
+		return ledger.Unviable, nil // a test may load the code itself
+	}
+	return ledger.Caught, by
 }
 
 // asserted reports whether a run failed by a test's own assertion.

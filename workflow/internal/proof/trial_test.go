@@ -45,3 +45,19 @@ func TestAnAssertionThatAPassingSuitePrintsIsNoCatch(t *testing.T) {
 		t.Errorf("got %s", outcome)
 	}
 }
+
+func TestATestThatStopsAtAWrongResultHasCaughtIt(t *testing.T) {
+	for _, c := range []struct{ faulty, output, want string }{
+		{"build-failed: a? b", "TypeError: found.map is not a function", "caught [a]"},
+		{"build-failed: a? b", "SyntaxError: Unexpected token", "unviable []"},
+		{"build-failed: a? b", "a.ts(1,2): error TS2322: Type 'null'", "unviable []"},
+		{"build-failed: file?", "", "unviable []"},
+		{"build-failed: old? a b", "", "unviable []"},
+	} {
+		faulty := ran(c.faulty)
+		faulty.Output = c.output
+		if outcome, by := stumbled(*ran("fail: a b old?"), *faulty); fmt.Sprint(outcome, " ", by) != c.want {
+			t.Errorf("%+v: got %s %s", c, outcome, by)
+		}
+	}
+}
