@@ -13,7 +13,7 @@ var (
 		`^((?:[\w$]+(?:\.|->))*(?:[cC]lose|Dispose|free|fclose|R?(?:Lock|Unlock)|(?:un)?lock|acquire|release)\([^()]*\);?)$|` +
 		`^((?:raise|throw(?: new)?|panic)\W+(?:\w+\.)?(?:AssertionError|NotImplemented|UnsupportedOperation|(?i:unreachable)).*)`)
 	// reserves has in its group the taking of room ahead of its use.
-	reserves = pattern(`^((?:[\w.]+ = )?(?:[\w$]+(?:\.|->))+(?:Grow|Clip|reserve(?:_exact)?|shrink_to_fit|[eE]nsureCapacity|trimToSize)\(.*|if .*\bcap\(.*)`)
+	reserves = pattern(`^((?:[\w.]+ = )?(?:[\w$]+(?:\.|->))+(?:Grow|Clip|reserve(?:_exact)?|shrink_to_fit|[eE]nsureCapacity|trimToSize)\(.*|if .*\bcap(?:acity)?\(.*|\w+ = make\(\[\]\S+, 0, .*)`)
 	// debugging starts a statement that only runs for someone who is looking for a bug.
 	debugging = pattern(`^if \(?(?:[\w$@]+(?:\.|->))*[_$@]*(?i:(?:is_?)?debug(?:_?(?:mode|enabled))?)_*(?:\(\))?(?:\).*| \{|:.*)?$`)
 	// incidental has in its group the use of a cache, or a message that is kept for later.
@@ -24,6 +24,8 @@ var (
 	// ranks is the name of a function of whose result only the sign counts, and rank a result of it.
 	ranks = pattern(`(?i)^_*(?:compare|cmp)|(?:compare|cmp|comparator)_*$`)
 	rank  = pattern(`\breturn -?(1);?$`)
+	// sorts opens such a function with no name.
+	sorts = pattern(`\bfunc\(\w+, \w+ [^,()]+\) int \{$`)
 	// elsewhere asks for the system, or for the version or the features of the runtime. The tests run on only one.
 	elsewhere = pattern(`\b(?:process\.(?:platform|versions?)|os\.(?:platform|name)|sys\.(?:platform|version_info)|platform\.system|runtime\.GO(?:OS|ARCH)|` +
 		`(?i:is_?(?:windows|win32|mac|macos|linux|darwin))|PY[23]|RUBY_(?:VERSION|PLATFORM|ENGINE)|PHP_(?:OS|VERSION)\w*|typeof (?:window|process|navigator|document|define|[A-Z]\w+))\b|\bcfg!\(|\b[A-Z][\w.]+ \|\| function\b`)

@@ -185,7 +185,7 @@ var languages = sync.OnceValue(func() []language {
 			opening: `^(?:async )?def (\w+)`, opened: ":", quiet: `^(?:@|class |__\w+__ *=|if (?:\w+\.)?TYPE_CHECKING|if __name__|\w+ = (?:\w+\.)?TypeVar)`, then: ":",
 			types: `^if (?:\w+\.)?TYPE_CHECKING|^\w+: (?:\w+\.)?TypeAlias\b|^type \w+`, typeSpan: `\b(?:Literal|Optional|Union|Callable|Type)\[[^=]*\]|\bcast\(["'][^,]*`,
 			aridBlock: `^if __name__|^def __(?:hash|repr)__\(|^except \(?(?:Import|ModuleNotFound|Assertion)Error\b`,
-			styles:    [][2]string{{`^([\w. ]+) : [^=]+ =`, "$1 ="}, {`(^| )u (["'])`, "$1$2"}, {`\bsuper \( \w+ , self \)`, "super ( )"}},
+			styles:    [][2]string{{`^([\w. ]+) : [^=]+ =`, "$1 ="}, {`(^| )u (["'])`, "$1$2"}, {`\b(if|elif|while) \( ([^(),]*) \) (else|:)`, "$1 $2 $3"}, {`\bsuper \( \w+ , self \)`, "super ( )"}},
 			not:       "not (%s)", never: "False and (%s)", always: "True or (%s)", drop: "pass", nothing: "None", nothingBefore: "None and %s", throw: "raise", leave: "return", tidies: "strip lower upper replace copy",
 			swaps: operators + "True<>False and<>or any<>all //>* startswith<>endswith lower<>upper lstrip<>rstrip strip>lstrip",
 		},

@@ -75,10 +75,28 @@ func TestOnlyChangedLinesAreMutated(t *testing.T) {
 func TestAnEditThatCannotStandAloneIsNotUndone(t *testing.T) {
 	for file, h := range map[string]repo.Hunk{
 		"header.rb": {Line: 1, Old: []string{"if mask.text?\n"}, New: []string{"case mask\n"}},
+		"round.py":  {Line: 1, Old: []string{"a = b if c else d\n"}, New: []string{"a = b if (c) else d\n"}},
 		"type.ts":   {Line: 1, Old: []string{"let a = b as Words<T>;\n"}, New: []string{"let a = b as Words<T, U>;\n"}},
 	} {
-		if got := listed(Of(file, h.New[0], []repo.Hunk{h})); got != "" {
-			t.Errorf("got\n%s", got)
+		if got := Of(file, h.New[0], []repo.Hunk{h}); slices.ContainsFunc(got, func(m Mutant) bool { return m.Undoes }) {
+			t.Errorf("got\n%s", listed(got))
+		}
+	}
+}
+
+func TestAnEditIsNotUndoneOnceItsImportIsGone(t *testing.T) {
+	edit := repo.Hunk{Line: 1, Old: []string{"a = older\n"}, New: []string{"a = newer\n"}}
+	for gone, want := range map[string]int{"from b import older\n": 0, "    older,\n": 0, "from b import other\n": 1, "c = older\n": 1} {
+		if got := Of("a.py", edit.New[0], []repo.Hunk{{Old: []string{gone}}, edit}); len(got) != want {
+			t.Errorf("without %q, got\n%s", gone, listed(got))
+		}
+	}
+}
+
+func TestOnlyWhatIsTakenOutOfAModuleMayUndefineAName(t *testing.T) {
+	for src, want := range map[string]bool{"exports.a = b\n": true, "function f() {\n  a.b = c\n}\n": false, "const a = b + c\n": false} {
+		if got := ofNewFile("a.js", src)[0].MayUndefine(); got != want {
+			t.Errorf("%q: got %t", src, got)
 		}
 	}
 }
@@ -207,7 +225,7 @@ func TestFinerFaults(t *testing.T) {
 func TestFilesThatOnlyServeTestsGetNoFault(t *testing.T) {
 	for file, want := range map[string]bool{
 		"a.test-d.ts": false, "a.stories.tsx": false, "b/__mocks__/a.js": false, "conftest.py": false, "bench.js": false, "stories.js": true,
-		"_examples/a/b.js": false, "cmd/demo-bar/a.js": false, "fuzz/fuzz_targets/a.js": false, "src/com/acme/demo/a.js": true, "democracy/a.js": true,
+		"_examples/a/b.js": false, "cmd/demo-bar/a.js": false, "fuzz/fuzz_targets/a.js": false, "ci/a.js": false, "city/a.js": true, "src/com/acme/demo/a.js": true, "democracy/a.js": true,
 	} {
 		if got := len(ofNewFile(file, "a = 2\n")) > 0; got != want {
 			t.Errorf("%s: got %t", file, got)

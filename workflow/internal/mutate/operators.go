@@ -20,7 +20,7 @@ type editor struct {
 
 // makeVersions puts first those that say most, whether they are caught or missed.
 func (e *editor) makeVersions() {
-	if e.blank() || e.enumerates() {
+	if e.blank() || e.enumerates() || rank.re().MatchString(e.code()) && sorts.re().MatchString(e.innermostHeader()) {
 		e.cover(0, len(e.line.text), func(t *token) { t.arid = true })
 	}
 	if e.private() {

@@ -21,6 +21,21 @@ func undoable(lang language, h repo.Hunk, first *line) bool {
 	return !slices.Equal(old, now) && oldDepth == newDepth
 }
 
+var identifier = pattern(`[\pL_$][\pL\d_$]*`)
+
+// orphaned reports whether a hunk's old lines use a name that has left the file with another hunk, as an import does.
+func orphaned(h repo.Hunk, hunks []repo.Hunk, src string) bool {
+	namesIn := func(h repo.Hunk) []string { return identifier.re().FindAllString(strings.Join(h.Old, ""), -1) }
+	return slices.ContainsFunc(namesIn(h), func(name string) bool {
+		return !strings.Contains(src, name) && slices.ContainsFunc(hunks, func(other repo.Hunk) bool {
+			return other.Line != h.Line && slices.Contains(namesIn(other), name) && introduces.re().MatchString(strings.Join(other.Old, ""))
+		})
+	})
+}
+
+// introduces is a line that imports or defines something, or is one name in a list.
+var introduces = pattern(`(?m)^\s*(?:(?:import|from|use|def|class|function|func|fn|const)\b|\w+,?\s*$)`)
+
 // shape gives the tokens of some lines without types and messages, and the number of brackets that they leave open.
 func shape(lang language, side []string) (code []string, depth int) {
 	for _, l := range scan(lang, strings.Join(side, "")) {
