@@ -85,20 +85,17 @@ func (l *lab) confirm(ctx context.Context, t trial) (catch, error) {
 	if err != nil || outcome != ledger.Caught || t.proves && !l.asserted(x) {
 		return catch{outcome: outcome, run: x}, err
 	}
-	repeats := []mutate.Mutant{t.fault, {}}
-	if t.proves {
-		repeats = append(repeats, repeats...)
-	} else if slices.ContainsFunc(by, func(test string) bool { return l.steady[test] }) {
-		repeats = repeats[1:]
-	}
 	flaky := func(test string) bool { return l.flaky[test] }
-	for _, fault := range repeats {
+	for _, fault := range l.repeats(t, by) {
 		if by = slices.DeleteFunc(by, flaky); len(by) == 0 {
 			break
 		}
-		_, failed, _, err := l.notice(ctx, t, fault)
+		_, failed, again, err := l.notice(ctx, t, fault)
 		if err != nil {
 			return catch{}, err
+		}
+		if fault == t.fault && !t.proves && again.Run.Outcome == runner.TimedOut {
+			continue // that is a catch too, and the tests that it did not reach have not passed
 		}
 		for _, test := range by {
 			agrees := slices.Contains(failed, test) == (fault == t.fault)
@@ -122,6 +119,17 @@ func (l *lab) confirm(ctx context.Context, t trial) (catch, error) {
 	return catch{outcome: ledger.Caught, by: by, run: x}, nil
 }
 
+// repeats gives the fault of each run that has to follow a failure of some tests.
+func (l *lab) repeats(t trial, by []string) []mutate.Mutant {
+	switch {
+	case t.proves:
+		return []mutate.Mutant{t.fault, {}, t.fault, {}}
+	case slices.ContainsFunc(by, func(test string) bool { return l.steady[test] }):
+		return []mutate.Mutant{{}}
+	}
+	return []mutate.Mutant{t.fault, {}}
+}
+
 // notice takes one run of a trial, and gives the tests that failed, less the flaky ones, by their command and name.
 func (l *lab) notice(ctx context.Context, t trial, fault mutate.Mutant) (outcome ledger.Catch, by []string, x testrun.Execution, err error) {
 	if l.apart[t.job.Command] {
@@ -131,7 +139,7 @@ func (l *lab) notice(ctx context.Context, t trial, fault mutate.Mutant) (outcome
 		x, err = l.run(ctx, fault, t.job)
 	}
 	outcome, failed := Notice(l.clean[t.job.Command], x)
-	if outcome == ledger.Unviable && t.fault.Function != "" {
+	if outcome == ledger.Unviable && !t.fault.MayUndefine() {
 		outcome, failed = stumbled(l.clean[t.job.Command], x)
 	}
 	for _, test := range failed {
@@ -160,7 +168,7 @@ func Notice(clean, faulty testrun.Execution) (ledger.Catch, []string) {
 	return ledger.Unviable, nil
 }
 
-// stumbled judges a run that looks like a failure to build, though its fault is within a function and so takes no name away.
+// stumbled judges a run that looks like a failure to build, though its fault takes no name away.
 // A test that started, and then stopped at something missing, was given a wrong result.
 func stumbled(clean, faulty testrun.Execution) (ledger.Catch, []string) {
 	by := slices.DeleteFunc(faulty.Tests.With(runner.Unable), func(test string) bool { return clean.Tests[test] != runner.Passed })
