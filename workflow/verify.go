@@ -131,7 +131,7 @@ func reportVerification(s *gate.Snapshot, event ledger.Verified, result *Result)
 		result.Message += ". Did not apply: " + gate.List(event.Inapplicable)
 	}
 	if event.Mutation != nil {
-		result.Message += ". " + strings.TrimSuffix(md.Join(" ", gate.Catches(event.Mutation), gate.Finer(event.Mutation)), ".")
+		result.Message += ". " + strings.TrimSuffix(md.Join(" ", gate.Catches(event.Mutation), gate.Uncounted(event.Mutation)), ".")
 		for _, m := range event.Mutation.Mutants {
 			result.Mutants = append(result.Mutants, Mutant{m.Path, m.Line, m.Before, m.After, string(m.Outcome), m.Kind})
 		}

@@ -31,17 +31,20 @@ func Catches(m *ledger.Mutation) string {
 	return text + "."
 }
 
-// Finer says in a sentence, if in any, what an ordinary search left out. m may be nil.
-func Finer(m *ledger.Mutation) string {
-	if m == nil || m.Finer == 0 {
-		return ""
+// Uncounted says which faults, if any, are not in that sentence. m may be nil.
+func Uncounted(m *ledger.Mutation) (text string) {
+	if n := len(m.With(ledger.Unviable)); n > 0 && n < len(m.Mutants) {
+		text = md.Count(n, "other fault", "other faults") + " could not be run."
 	}
-	return md.Count(m.Finer, "finer fault was", "finer faults were") + " left to " + ThoroughSearch() + "."
+	if m != nil && m.Finer > 0 {
+		text = md.Join(" ", text, md.Count(m.Finer, "finer fault was", "finer faults were")+" left to "+ThoroughSearch()+".")
+	}
+	return text
 }
 
 // ThoroughSearch names one, and says how to ask for it.
 func ThoroughSearch() string {
-	return fmt.Sprintf("a thorough search, with tests.mutants.max at %d or more", ledger.Thorough)
+	return fmt.Sprintf("a thorough search, which needs tests.mutants.max at %d or more", ledger.Thorough)
 }
 
 // MissedFaults lists the faults that the tests of the current code did not catch.

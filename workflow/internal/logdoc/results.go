@@ -30,7 +30,7 @@ func verification(s *ledger.State) string {
 		return "Nothing was run: there is no test command and no repository check.\n"
 	}
 	text := md.Table([]string{"Row", "Command", "Outcome", "Evidence"}, rows) + "\nRun on code " + md.Code(ledger.Short(v.Code)) + "." + inapplicable(v)
-	text = md.Join(" ", text, gate.Finer(v.Mutation))
+	text = md.Join(" ", text, gate.Uncounted(v.Mutation))
 	if len(v.Changed) > 0 {
 		text += " **The run changed** " + md.Text(gate.List(v.Changed)) + "."
 	}
