@@ -54,6 +54,9 @@ func (e *editor) replaceWrapped(format string) {
 			if last.text == "}" {
 				return // a method or a block, whose header looks like a call
 			}
+			if at := slices.IndexFunc(l.tokens, func(t token) bool { return t.depth == last.depth && among(t.text, "if unless") }); e.bare && at > 0 {
+				last = l.tokens[at-1] // the condition stays
+			}
 			whole, tail := strings.Join(before, "\n"), l.text[last.to:]
 			after := whole[:e.indent()] + strings.Replace(format, "%s", whole[e.indent():len(whole)-len(tail)], 1) + tail
 			e.versions = append(e.versions, Mutant{Before: whole, After: after, End: l.number, Arid: e.arid || e.tokens[0].arid})

@@ -42,7 +42,7 @@ func (e *editor) earlyExit(to int) (number int, refuses bool) {
 // swallow makes a function return where it throws.
 func (e *editor) swallow() {
 	from := slices.IndexFunc(e.tokens, func(t token) bool { return t.text == e.throw })
-	if from < e.body || e.function == "" || from == 0 && !e.starts || from > 0 && !among(e.at(from-1), ") { : else") {
+	if from < e.body || e.function == "" || e.at(from+1) == ":" || from == 0 && !e.starts || from > 0 && !among(e.at(from-1), ") { : else") {
 		return
 	}
 	switch to := e.statementEnd(from); {
@@ -56,7 +56,7 @@ func (e *editor) swallow() {
 // statementEnd finds the token after the statement that starts at one, without its semicolon or a condition that follows it.
 func (e *editor) statementEnd(from int) int {
 	if e.bare {
-		return e.until(from, "; if unless")
+		return e.until(from, "; if unless else end")
 	}
 	return e.until(from, ";")
 }

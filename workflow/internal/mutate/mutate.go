@@ -64,9 +64,7 @@ func (m Mutant) Apply(src string) string {
 }
 
 // MayUndefine reports whether it may take away a name that other code uses.
-func (m Mutant) MayUndefine() bool {
-	return m.Function == "" && (m.Kind == dropped || m.Kind == emptied || m.Kind == undone)
-}
+func (m Mutant) MayUndefine() bool { return m.Function == "" && m.Kind != returned }
 
 // maxSource and maxLine leave out what nobody wrote by hand.
 const maxSource, maxLine = 1 << 20, 400
@@ -114,7 +112,7 @@ func Of(file, src string, hunks []repo.Hunk) (mutants []Mutant) {
 		l.arid = l.arid || ported || uncalled(l.function, src)
 		e := editor{language: lang, line: l, swaps: swaps, earlier: lines[:i], rest: lines[i:], raw: raw, unset: unset}
 		e.makeVersions()
-		if h := hunkAt[l.number]; undoable(lang, h, l) && strings.Contains(src, strings.Join(h.New, "")) && !orphaned(h, hunks, src) {
+		if h := hunkAt[l.number]; undoable(lang, h, l) && fits(h, hunks, src) {
 			e.undo(h, edits[l.function] <= 1)
 		}
 		rounds := map[int]int{}

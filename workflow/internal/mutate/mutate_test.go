@@ -86,15 +86,15 @@ func TestAnEditThatCannotStandAloneIsNotUndone(t *testing.T) {
 
 func TestAnEditIsNotUndoneOnceItsImportIsGone(t *testing.T) {
 	edit := repo.Hunk{Line: 1, Old: []string{"a = older\n"}, New: []string{"a = newer\n"}}
-	for gone, want := range map[string]int{"from b import older\n": 0, "    older,\n": 0, "from b import other\n": 1, "c = older\n": 1} {
+	for gone, want := range map[string]int{"from b import older\n": 0, "    older,\n": 0, "older = 3\n": 0, "from b import other\n": 1, "c = older\n": 1} {
 		if got := Of("a.py", edit.New[0], []repo.Hunk{{Old: []string{gone}}, edit}); len(got) != want {
 			t.Errorf("without %q, got\n%s", gone, listed(got))
 		}
 	}
 }
 
-func TestOnlyWhatIsTakenOutOfAModuleMayUndefineAName(t *testing.T) {
-	for src, want := range map[string]bool{"exports.a = b\n": true, "function f() {\n  a.b = c\n}\n": false, "const a = b + c\n": false} {
+func TestOnlyAFaultOutsideAFunctionMayUndefineAName(t *testing.T) {
+	for src, want := range map[string]bool{"exports.a = b\n": true, "function f() {\n  a.b = c\n}\n": false, "if (a) {\n": true, "return b\n": false} {
 		if got := ofNewFile("a.js", src)[0].MayUndefine(); got != want {
 			t.Errorf("%q: got %t", src, got)
 		}
@@ -155,6 +155,9 @@ func TestAnErrorIsSwallowed(t *testing.T) {
 		"line.js":     {"function f() {\n  if (a) throw new E(why);\n}\n", "function f() {\n  if (a) return;\n}\n"},
 		"braces.ts":   {"function f() {\n  if (a) { throw e }\n}\n", "function f() {\n  if (a) { return null as any }\n}\n"},
 		"modifier.rb": {"def f\n  raise E, why unless a\nend\n", "def f\n  return unless a\nend\n"},
+		"wrapped.rb":  {"def f\n  raise E.new(\n    why\n  ) unless a\nend\n", "def f\n  return unless a\nend\n"},
+		"else.rb":     {"def f\n  if a then 1 else raise E end\nend\n", "def f\n  if a then 1 else return end\nend\n"},
+		"key.js":      {"function f() {\n  return { throw: false };\n}\n", ""},
 		"module.py":   {"if a:\n  raise E\n", ""},
 		"method.js":   {"function f() {\n  steps.throw(e);\n}\n", ""},
 		"own.js":      {"function f() {\n  raise(e);\n}\n", ""},

@@ -23,18 +23,22 @@ func undoable(lang language, h repo.Hunk, first *line) bool {
 
 var identifier = pattern(`[\pL_$][\pL\d_$]*`)
 
-// orphaned reports whether a hunk's old lines use a name that has left the file with another hunk, as an import does.
-func orphaned(h repo.Hunk, hunks []repo.Hunk, src string) bool {
-	namesIn := func(h repo.Hunk) []string { return identifier.re().FindAllString(strings.Join(h.Old, ""), -1) }
-	return slices.ContainsFunc(namesIn(h), func(name string) bool {
+// fits reports whether a hunk's old lines can be put back: the new ones are there, and no name that the old ones use
+// has left the file with another hunk, as an import does.
+func fits(h repo.Hunk, hunks []repo.Hunk, src string) bool {
+	gone := func(name string) bool {
 		return !strings.Contains(src, name) && slices.ContainsFunc(hunks, func(other repo.Hunk) bool {
-			return other.Line != h.Line && slices.Contains(namesIn(other), name) && introduces.re().MatchString(strings.Join(other.Old, ""))
+			return other.Line != h.Line && slices.ContainsFunc(other.Old, func(old string) bool { return introduces(old, name) })
 		})
-	})
+	}
+	return strings.Contains(src, strings.Join(h.New, "")) && !slices.ContainsFunc(identifier.re().FindAllString(strings.Join(h.Old, ""), -1), gone)
 }
 
-// introduces is a line that imports or defines something, or is one name in a list.
-var introduces = pattern(`(?m)^\s*(?:(?:import|from|use|def|class|function|func|fn|const)\b|\w+,?\s*$)`)
+// introduces reports whether a line imports or defines a name, or starts with it, as in an assignment or a list.
+func introduces(line, name string) bool {
+	at := slices.Index(identifier.re().FindAllString(line, -1), name)
+	return at == 0 || at > 0 && among(identifier.re().FindString(line), "import from use def class function func fn const let var export")
+}
 
 // shape gives the tokens of some lines without types and messages, and the number of brackets that they leave open.
 func shape(lang language, side []string) (code []string, depth int) {
