@@ -115,20 +115,18 @@ func (e *editor) negate(g guard) {
 
 // switchOff makes a condition never true.
 func (e *editor) switchOff(g guard) {
-	if g.from == g.to {
-		return
-	}
-	if made := e.bypass(g.from, g.to, g.exit); len(made) > 0 {
-		made[0].End = e.blockEnd()
+	if g.from < g.to {
+		e.spanBlock(e.bypass(g.from, g.to, g.exit))
 	}
 }
 
-// blockEnd gives the last line that is indented under this one, or 0.
-func (e *editor) blockEnd() int {
+// spanBlock makes some versions end with the last line that is indented under this one, if there is one.
+func (e *editor) spanBlock(made []Mutant) {
 	if under := block(e.rest); len(under) > 0 {
-		return under[len(under)-1].number
+		for i := range made {
+			made[i].End = under[len(under)-1].number
+		}
 	}
-	return 0
 }
 
 // bypass falsifies all or a part of the line's condition. exit is as for a Mutant.

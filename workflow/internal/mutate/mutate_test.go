@@ -39,6 +39,16 @@ func listed(mutants []Mutant) (text string) {
 	return text
 }
 
+// planted gives a new file once with each of its faults of one kind.
+func planted(file, src string, kind Kind) (text string) {
+	for _, m := range ofNewFile(file, src) {
+		if m.Kind == kind {
+			text += m.Apply(src)
+		}
+	}
+	return text
+}
+
 func samples(t testing.TB) []txtar.File {
 	archive, err := txtar.ParseFile("testdata/languages.txtar")
 	if err != nil {
@@ -136,13 +146,7 @@ func TestAWrappedStatementIsDropped(t *testing.T) {
 		"cut.py":    {"def f():\n    raise E(\n        why\n", ""},
 		"long.py":   {"def f():\n    raise E(\"\"\"two\n    lines\"\"\")\n", "def f():\n    pass\n"},
 	} {
-		got := ""
-		for _, m := range ofNewFile(file, c.src) {
-			if m.Kind == dropped {
-				got += m.Apply(c.src)
-			}
-		}
-		if got != c.want {
+		if got := planted(file, c.src, dropped); got != c.want {
 			t.Errorf("%s: got %q", file, got)
 		}
 	}
@@ -164,13 +168,7 @@ func TestAnErrorIsSwallowed(t *testing.T) {
 		"cut.js":      {"function f() {\n  if (a) throw new E(\n    why);\n}\n", ""},
 		"Typed.java":  {"int f() {\n  throw e;\n}\n", ""},
 	} {
-		got := ""
-		for _, m := range ofNewFile(file, c.src) {
-			if m.Kind == swallowed {
-				got += m.Apply(c.src)
-			}
-		}
-		if got != c.want {
+		if got := planted(file, c.src, swallowed); got != c.want {
 			t.Errorf("%s: got %q", file, got)
 		}
 	}

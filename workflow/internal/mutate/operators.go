@@ -49,11 +49,10 @@ func (e *editor) makeVersions() {
 	e.switchOff(g)
 	e.loosen(g)
 	e.decide(e.choice())
-	e.indirectly(true, func() { e.as(revalued, e.splices); e.as(returned, e.returnAtOnce) })
+	e.indirectly(true, func() { e.as(revalued, e.splices); e.returnAtOnce() })
 	e.fairly(true, e.finer)
-	// Where no test takes the exit, whatever is missed in its condition is the same gap.
-	for i := 0; g.exit != 0 && i < len(e.versions); i++ {
-		e.versions[i].End = e.blockEnd()
+	if g.exit != 0 {
+		e.spanBlock(e.versions) // where no test takes the exit, whatever is missed in its condition is the same gap
 	}
 }
 

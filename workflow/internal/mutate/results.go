@@ -60,10 +60,8 @@ func (e *editor) result() {
 
 // returnAtOnce makes a function give a plain value from its header on, which reaches a result that is a whole match or a long chain.
 func (e *editor) returnAtOnce() {
-	if last := len(e.tokens) - 1; e.body == last+1 && e.at(last) == "{" {
-		if made := e.group(func() { e.wrap(last, last+1, formatFor(e.header, e.atOnce)) }); len(made) > 0 {
-			made[0].End = e.blockEnd()
-		}
+	if last := len(e.tokens) - 1; len(e.atOnce) > 0 && e.body == last+1 && e.at(last) == "{" {
+		e.spanBlock(e.as(returned, func() { e.wrap(last, last+1, formatFor(e.header, e.atOnce)) }))
 	}
 }
 
