@@ -63,7 +63,7 @@ func TestAFaultThatChangesNothingIsNotReported(t *testing.T) {
 		{"sorter.go", "func f() {\n\tg(func(a, b T) int {\n\t\treturn 1\n\t})\n}", "return 2", "a, b T", "a T"},
 		{"room.go", "func f() {\n\ta = make([]T, 0, n)\n}", "if false", "0, n", "n"},
 		{"room.rs", "if a.capacity() > n {", "false &&", "capacity", "len"},
-		{"class.tsx", "<p className={a ? 'b' : 'c'}>", "&& (a)", "className", "hidden"},
+		{"class.tsx", "<p className={a ? 'b' : 'c'}>", "(false as boolean) &&", "className", "hidden"},
 		{"attribute.tsx", "<p id=\"a\">", `"x"`, `"a"`, `{a ? "b" : c}`},
 		{"prose.tsx", "<p>\n  one - two\n</p>", "one + two", "one - two", "{one - two}"},
 		{"caption.js", "a = {\n  b: 'Save',\n}", "'x'", "Save", "save"},

@@ -85,12 +85,18 @@ func TestOnlyChangedLinesAreMutated(t *testing.T) {
 func TestAnEditThatCannotStandAloneIsNotUndone(t *testing.T) {
 	for file, h := range map[string]repo.Hunk{
 		"header.rb": {Line: 1, Old: []string{"if mask.text?\n"}, New: []string{"case mask\n"}},
-		"round.py":  {Line: 1, Old: []string{"a = b if c else d\n"}, New: []string{"a = b if (c) else d\n"}},
 		"type.ts":   {Line: 1, Old: []string{"let a = b as Words<T>;\n"}, New: []string{"let a = b as Words<T, U>;\n"}},
 	} {
-		if got := Of(file, h.New[0], []repo.Hunk{h}); slices.ContainsFunc(got, func(m Mutant) bool { return m.Undoes }) {
-			t.Errorf("got\n%s", listed(got))
+		if got := listed(Of(file, h.New[0], []repo.Hunk{h})); got != "" {
+			t.Errorf("got\n%s", got)
 		}
+	}
+}
+
+func TestAnEditThatOnlyAddsBracketsIsNotUndone(t *testing.T) {
+	h := repo.Hunk{Line: 1, Old: []string{"a = b if c else d\n"}, New: []string{"a = b if (c) else d\n"}}
+	if got := Of("a.py", h.New[0], []repo.Hunk{h}); slices.ContainsFunc(got, func(m Mutant) bool { return m.Undoes }) {
+		t.Errorf("got\n%s", listed(got))
 	}
 }
 
@@ -186,9 +192,9 @@ func TestAResultHasTheTypeOfTheInnermostFunction(t *testing.T) {
 		"wrapped.go": {"func f() Hook {\n\treturn func(\n\t\ta T,\n\t) int {\n\t\treturn a.b\n\t}\n}\n", "wrapped.go:5: return a.b + 1\n"},
 		"after.go":   {"func f() int {\n\tg := func() bool {\n\t}\n\treturn b\n}\n", "after.go:4: return b + 1\n"},
 		"A.java":     {"int f() {\n  var g = a -> {\n    return a.b;\n  };\n}\n", ""},
-		"inner.rs":   {"fn f() -> bool {\n  let g = |a| {\n    return a.b;\n  };\n}\n", ""},
+		"inner.rs":   {"fn f() -> bool {\n  let g = |a| {\n    return a.b;\n  };\n}\n", "inner.rs:1, indirect: fn f() -> bool { if true { return Default::default(); }\n"},
 	} {
-		inner := slices.DeleteFunc(ofNewFile(file, c.src), func(m Mutant) bool { return m.Line <= 2 })
+		inner := slices.DeleteFunc(ofNewFile(file, c.src), func(m Mutant) bool { return m.Line == 2 })
 		if got := listed(inner); got != c.want {
 			t.Errorf("%s: got %q", file, got)
 		}
