@@ -21,11 +21,6 @@ var (
 		`^([\w.]*(?i:cache|memo)(?:\[.*\] = |\.(?:set|Store)\().*)|^(?:(?:const|let|var) )?(?:\w*(?:msg|Msg)|(?:err|error)_?(?i:message)) [:+]?= (.*["'\x60].*)|` +
 		`^((?:[\w$]+\.)*_?(?i:metrics?|telemetry|analytics|statsd|tracer|span)\.\w+[(.].*)|\b(?:className|style|sx)[=:] ?(.*)|(["']#[\da-fA-F]{6}["'])|` +
 		`^((?:err(?:or)?_?)?(?i:msg)\w*\.(?:append|push)\(.*)|\b(?:help|metavar|description|epilog)=("[^"]*"|'[^']*')|(?i:version)_* ?[:=]+ ?(["'].*|\(\d.*)`)
-	// ranks is the name of a function of whose result only the sign counts, and rank a result of it.
-	ranks = pattern(`(?i)^_*(?:compare|cmp)|(?:compare|cmp|comparator)_*$`)
-	rank  = pattern(`\breturn -?(1);?$`)
-	// sorts opens such a function with no name.
-	sorts = pattern(`\bfunc\(\w+, \w+ [^,()]+\) int \{$`)
 	// elsewhere asks for the system, or for the version or the features of the runtime. The tests run on only one.
 	elsewhere = pattern(`\b(?:process\.(?:platform|versions?)|os\.(?:platform|name)|sys\.(?:platform|version_info)|platform\.system|runtime\.GO(?:OS|ARCH)|` +
 		`(?i:is_?(?:windows|win32|mac|macos|linux|darwin))|PY[23]|RUBY_(?:VERSION|PLATFORM|ENGINE)|PHP_(?:OS|VERSION)\w*|typeof (?:window|process|navigator|document|define|[A-Z]\w+))\b|\bcfg!\(|\b[A-Z][\w.]+ \|\| function\b`)
@@ -99,11 +94,7 @@ func markSpans(lang language, l *line) {
 	for _, at := range lang.typeSpan.re().FindAllStringIndex(l.code(), -1) {
 		l.cover(l.indent()+at[0], l.indent()+at[1], func(t *token) { t.quiet = true })
 	}
-	spans := []pattern{aridSpan, reserves, incidental, lang.aridSpan}
-	if ranks.re().MatchString(l.function) {
-		spans = append(spans, rank)
-	}
-	for _, span := range spans {
+	for _, span := range []pattern{aridSpan, reserves, incidental, lang.aridSpan} {
 		for _, groups := range span.re().FindAllStringSubmatchIndex(l.code(), -1) {
 			for at := range slices.Chunk(groups[2:], 2) {
 				l.cover(l.indent()+at[0], l.indent()+at[1], func(t *token) { t.arid = true })

@@ -27,6 +27,8 @@ func TestAFaultIsDirectWhereItDecidesTheAnswer(t *testing.T) {
 		{"shell.sh", "if [ $a -gt 9 ]; then\n  exit 1\nfi", "-ge", "exit 1", "g"},
 		{"either.py", "def f():\n  if a or b:\n    raise E", "a and b", "raise E", "g()"},
 		{"clause.js", "if (a || b) {\n  throw e\n}", "false && (b)", "throw e", "g()"},
+		{"coerced.js", "function f() {\n  o.a = o.b === true;\n}", "  ;", "o.b", "o.a"},
+		{"coerced.rb", "def f\n  @a = b.to_s\nend", "nil", "= b", "= @a"},
 		{"choice.js", "function f() {\n  return a ? b : c\n}", "false && (a)", "return", "const d ="},
 	} {
 		t.Run(c.file, func(t *testing.T) {

@@ -8,6 +8,57 @@ import (
 
 // Some faults change nothing, because of the code around them.
 
+// markHarmless makes arid the parts of the line in which a fault mostly changes nothing, or only an error's words.
+func (e *editor) markHarmless() {
+	arid := func(t *token) { t.arid = true }
+	if e.blank() || e.enumerates() || e.wordsAnError() {
+		e.cover(0, len(e.line.text), arid)
+	}
+	if e.private() {
+		e.cover(0, e.tokens[e.body-1].to, arid)
+	}
+	if at := rank.re().FindStringSubmatchIndex(e.line.text[:e.indent()] + e.code()); at != nil && e.ranks(e.line.text[at[2]:at[3]]) {
+		e.cover(at[2], at[3], arid)
+	}
+}
+
+var (
+	// comparator is the name of a function of whose result only the sign counts, and sorter opens one with no name.
+	comparator = pattern(`(?i)^_*(?:compare|cmp)|(?:compare|cmp|comparator)_*$`)
+	sorter     = pattern(`\bfunc\(\w+, \w+ [^,()]+\) int \{$`)
+	rank       = pattern(`\breturn -?([01]);?$`)
+)
+
+// ranks reports whether one more would do as well as a result. A sort only asks which of two comes first.
+func (e *editor) ranks(result string) bool {
+	return sorter.re().MatchString(e.innermostHeader()) || result == "1" && comparator.re().MatchString(e.function)
+}
+
+var errorClass = pattern(`\bclass \w*(?:Error|Exception)\b`)
+
+// wordsAnError reports whether the line is in the method that gives an error's message.
+func (e *editor) wordsAnError() bool {
+	if !among(e.function, "__str__ to_s message toString ToString getMessage __toString what") {
+		return false
+	}
+	for _, l := range slices.Backward(e.earlier) {
+		if l.indent() < e.margin && !among(l.code(), "{ public: private:") {
+			return errorClass.re().MatchString(l.code())
+		}
+	}
+	return false
+}
+
+// coercion gives the name in its first group the value of the one in another group, as a plain type.
+var coercion = pattern(`^([\w$@.]+) = (?:([\w$@.]+) === true|!!([\w$@.]+)|([\w@.]+)\.to_[sifah]|` +
+	`(?:bool|int|float|str|list|tuple|dict|Boolean|Number|String|parseInt|parseFloat)\(([\w$.]+)(?:, 10)?\));?$`)
+
+// coerces reports whether the line only gives a value the type that it mostly has.
+func (e *editor) coerces() bool {
+	m := coercion.re().FindStringSubmatch(e.code())
+	return m != nil && m[1] == strings.Join(m[2:], "")
+}
+
 // sides gives what a condition compares, if the operator at a token is all of it.
 func (e *editor) sides(i int) (a, b string, found bool) {
 	from, to, found := e.condition()

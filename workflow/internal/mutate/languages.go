@@ -15,6 +15,8 @@ type language struct {
 	patterns      bool
 	// literal is a pattern for a text that starts like an operator.
 	literal pattern
+	// unchecked are the lines that keep a type checker and a linter from reading a file.
+	unchecked string
 	// heredoc is a pattern for the start of a text that runs until the word in its group.
 	heredoc string
 	// spliced is a pattern for code within a text, in its group.
@@ -144,7 +146,7 @@ func scripted(extensions string) language {
 		styles:   [][2]string{{`\b(?:var|let)\b`, "const"}, {`\b(const \w+) : [^=]+ =`, "$1 ="}, {`\( (\w+) \) =>`, "$1 =>"}},
 		relay:    `\nif \((?:err|error)\).*\s(?:return )?(?:throw |\w+\()(?:err|error)\)?;?\s*$`,
 		not:      "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: ";", nothing: "null", nothingBefore: "null && %s", throw: "throw", leave: "return",
-		steps: "filter sort toSorted reverse toReversed", tidies: "slice substring substr trim toLowerCase toUpperCase replace", spliced: `\$\{([^{}]+)\}`,
+		steps: "filter sort toSorted reverse toReversed", tidies: "slice substring substr trim toLowerCase toUpperCase replace", spliced: `\$\{([^{}]+)\}`, unchecked: "/* eslint-disable */\n",
 		swaps: operators + "??>&& some<>every startsWith<>endsWith toLowerCase<>toUpperCase trimStart<>trimEnd trim>trimEnd push<>unshift",
 	}
 }
@@ -155,7 +157,7 @@ func typeScript() language {
 	l := scripted(".ts .tsx .mts .cts")
 	l.never, l.always, l.drop = "(false as boolean) && (%s)", "(true as boolean) || (%s)", "if (false as boolean) { %s }"
 	l.nothing, l.nothingBefore, l.leave = "(false as any) && (%s)", "(false as any) && %s", "return null as any"
-	l.unset = `^let (\w+):[^=]*$`
+	l.unset, l.unchecked = `^let (\w+):[^=]*$`, l.unchecked+"// @ts-nocheck\n"
 	return l
 }
 

@@ -32,6 +32,8 @@ type Mutant struct {
 	End int
 	// round counts the line's earlier mutants.
 	round int
+	// lead goes at the top of the file.
+	lead string
 }
 
 // Kind says in plain words what a fault does.
@@ -60,7 +62,22 @@ func (m Mutant) Apply(src string) string {
 	for range m.Line - 1 {
 		at += strings.IndexByte(src[at:], '\n') + 1
 	}
-	return src[:at] + m.After + src[at+len(m.Before):]
+	faulty, top := src[:at]+m.After+src[at+len(m.Before):], len(firstOfAll.re().FindString(src))
+	if m.lead == "" {
+		return faulty
+	}
+	return faulty[:top] + m.lead + faulty[top:]
+}
+
+// firstOfAll is what has to stay at the very start of a file.
+var firstOfAll = pattern(`^\x{FEFF}?(?:#!.*\n)?`)
+
+// Unchecked gives a fault in a condition with its file's type checker and linter switched off, and that switch with no fault.
+// Those tools object to the form of such a fault, which is constant or narrows another type, and not to what it does.
+func (m Mutant) Unchecked(src string) (faulty, harmless Mutant, ok bool) {
+	lang, _ := languageOf(m.Path, src)
+	m.lead = lang.unchecked
+	return m, Mutant{Path: m.Path, Line: 1, lead: m.lead}, m.lead != "" && slices.Contains([]Kind{negated, neverTrue, everTrue, swapped}, m.Kind)
 }
 
 // MayUndefine reports whether it may take away a name that other code uses.

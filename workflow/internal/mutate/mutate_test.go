@@ -300,3 +300,33 @@ func FuzzMutants(f *testing.F) {
 		}
 	})
 }
+
+func TestTheChecksAreSwitchedOffOnlyForACondition(t *testing.T) {
+	for _, c := range []struct {
+		path string
+		kind Kind
+		src  string
+		want string
+	}{
+		{"a.ts", negated, "a\n", "/* eslint-disable */\n// @ts-nocheck\nb\n"},
+		{"a", neverTrue, "#!/usr/bin/env node\na\n", "#!/usr/bin/env node\n/* eslint-disable */\nb\n"},
+		{"a.js", swapped, "\uFEFF//\na\n", "\uFEFF/* eslint-disable */\n//\nb\n"},
+		{"a.ts", returned, "a\n", ""},
+		{"a.go", negated, "a\n", ""},
+	} {
+		m := Mutant{Path: c.path, Line: strings.Count(c.src, "\n"), Before: "a", After: "b", Kind: c.kind}
+		faulty, harmless, ok := m.Unchecked(c.src)
+		if ok != (c.want != "") || ok && (faulty.Apply(c.src) != c.want || harmless.Apply(c.src) != strings.TrimSuffix(c.want, "b\n")+"a\n") {
+			t.Errorf("%+v: got %t, %q and %q", c, ok, faulty.Apply(c.src), harmless.Apply(c.src))
+		}
+	}
+}
+
+func TestTextsThatAFunctionJoinsAreNotSubtracted(t *testing.T) {
+	for result, want := range map[string]bool{"string": false, "int": true} {
+		got := listed(ofNewFile("a.go", "func f() "+result+" {\n\treturn a + b\n}\n"))
+		if strings.Contains(got, "a - b") != want {
+			t.Errorf("for a %s, got\n%s", result, got)
+		}
+	}
+}

@@ -20,12 +20,7 @@ type editor struct {
 
 // makeVersions puts first those that say most, whether they are caught or missed.
 func (e *editor) makeVersions() {
-	if e.blank() || e.enumerates() || rank.re().MatchString(e.code()) && sorts.re().MatchString(e.innermostHeader()) {
-		e.cover(0, len(e.line.text), func(t *token) { t.arid = true })
-	}
-	if e.private() {
-		e.cover(0, e.tokens[e.body-1].to, func(t *token) { t.arid = true })
-	}
+	e.markHarmless()
 	g, swallows := e.guard(), len(e.as(swallowed, e.swallow)) > 0
 	if g.exit == 0 {
 		e.switchOff(g)
@@ -38,7 +33,9 @@ func (e *editor) makeVersions() {
 		}
 	}
 	e.as(returned, e.result)
-	e.fairly(swallows || clears.re().MatchString(e.code()), func() { e.as(dropped, e.dropStatement) })
+	e.fairly(swallows || clears.re().MatchString(e.code()), func() {
+		e.indirectly(e.coerces(), func() { e.as(dropped, e.dropStatement) })
+	})
 	e.fairly(swallows, func() { e.as(dropped, e.dropWrapped) })
 	e.rematch(expression.negateClass)
 	e.fairly(g.spares, func() { e.as(moved, func() { e.each(e.boundary) }) })
@@ -204,10 +201,16 @@ func (e *editor) opposite(i int, t token) string {
 		return "" // a name of the project's own
 	case t.kind == symbol && !between, e.inType(i, spaced):
 		return ""
-	case among(t.text, "+ += % *") && (e.tokens[i-1].kind == text || e.tokens[i+1].kind == text):
-		return "" // it joins texts
+	case e.joinsTexts(i):
+		return ""
 	}
 	return e.swaps[t.text]
+}
+
+// joinsTexts reports whether an operator has a text on one side, or gives the text that the function returns.
+func (e *editor) joinsTexts(i int) bool {
+	return among(e.at(i), "+ += % *") && (e.tokens[i-1].kind == text || e.tokens[i+1].kind == text) ||
+		e.at(i) == "+" && e.answers(i) && strings.Contains(e.resultFormat(), `"x"`)
 }
 
 func (e *editor) dropNullCheck(i int, t token) change {

@@ -228,7 +228,7 @@ func (l *lab) tryAll(ctx context.Context, m mutate.Mutant, jobs []testrun.Execut
 		usable, err := l.usable(ctx, here)
 		if usable && !ran[job.Command] {
 			ran[job.Command] = true
-			c, err = l.try(ctx, trial{fault: m, job: job})
+			c, err = l.tryEitherWay(ctx, trial{fault: m, job: job})
 			c.command = job.Command
 		}
 		if err != nil || c.outcome == ledger.Caught || c.outcome == ledger.Unviable {

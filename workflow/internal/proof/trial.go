@@ -60,6 +60,20 @@ func (l *lab) try(ctx context.Context, t trial) (catch, error) {
 	return c, err
 }
 
+// tryEitherWay takes a fault that does not build again, with the checks of its file switched off, if that alone fails no test.
+// It is not for a proof, which goes by the numbers of the file's lines.
+func (l *lab) tryEitherWay(ctx context.Context, t trial) (catch, error) {
+	c, err := l.try(ctx, t)
+	unchecked, harmless, ok := t.fault.Unchecked(l.layers.Source(t.fault.Path))
+	if err != nil || !ok || c.outcome != ledger.Unviable || c.erased {
+		return c, err
+	}
+	if control, err := l.try(ctx, trial{fault: harmless, job: t.job}); err != nil || control.outcome != ledger.Missed {
+		return c, err
+	}
+	return l.try(ctx, trial{fault: unchecked, job: t.job})
+}
+
 // reconsider takes a trial again in a fresh worktree, if its job no longer builds even without the fault:
 // an earlier run has then left something behind.
 func (l *lab) reconsider(ctx context.Context, t trial, c catch) (catch, error) {
@@ -156,6 +170,8 @@ func Notice(clean, faulty testrun.Execution) (ledger.Catch, []string) {
 	switch outcome, failed := faulty.Run.Outcome, witnesses(faulty, clean); {
 	case faulty.Run.OK():
 		return ledger.Missed, nil
+	case unparsed(faulty) && !unparsed(clean):
+		return ledger.Unviable, nil
 	case len(failed) > 0:
 		return ledger.Caught, failed
 	case outcome == runner.TimedOut, outcome == runner.Killed, clean.Run.OK() && outcome == runner.Fail && turned(faulty, clean):
@@ -166,6 +182,11 @@ func Notice(clean, faulty testrun.Execution) (ledger.Catch, []string) {
 		return ledger.Missed, nil
 	}
 	return ledger.Unviable, nil
+}
+
+// unparsed reports whether Node could not read a file, which fails a test that loads the code in its own body.
+func unparsed(x testrun.Execution) bool {
+	return strings.Contains(x.Output, "SyntaxError") && (strings.Contains(x.Output, "wrapSafe (") || strings.Contains(x.Output, "compileSourceTextModule ("))
 }
 
 // stumbled judges a run that looks like a failure to build, though its fault takes no name away.

@@ -61,3 +61,19 @@ func TestATestThatStopsAtAWrongResultHasCaughtIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileThatNodeCannotReadIsNoCatch(t *testing.T) {
+	const unread = "SyntaxError: Unexpected token ';'\n    at wrapSafe (node:internal/modules/cjs/loader:1464:18)"
+	for _, c := range []struct{ clean, faulty, want string }{
+		{"", unread, "unviable"},
+		{"", "name: 'SyntaxError'\nstack: |-\n  compileSourceTextModule (node:internal/modules/esm/utils:346:16)", "unviable"},
+		{"", "SyntaxError: Expected property name\n    at JSON.parse (<anonymous>)", "caught"},
+		{unread, unread, "caught"},
+	} {
+		clean, faulty := ran("pass: a"), ran("fail: a!")
+		clean.Output, faulty.Output = c.clean, c.faulty
+		if outcome, _ := Notice(*clean, *faulty); string(outcome) != c.want {
+			t.Errorf("%+v: got %s", c, outcome)
+		}
+	}
+}
