@@ -136,9 +136,11 @@ func managed(extensions, text, swaps string) language {
 // scripted is for JavaScript and TypeScript.
 func scripted(extensions string) language {
 	return language{
-		extensions: extensions, comment: slashes, text: "`(?:\\\\(?s:.)|\\$\\{[^{}`]*`[^`]*`[^{}`]*\\}|[^`\\\\])*`|" + doubleQuoted + `|` + singleQuoted, patterns: true, literal: `^` + slashed,
-		opening: `^(?:export |default |async |static |public |private |protected |get |set )*(?:function\*? *(\w*)|(?:const|let) (\w+)\b[^=]*= *(?:async )?(?:function|\(.*=>|\w+ =>|\($)|(\w+)\([^"'()]*\)[^=;]*\{$)`,
-		opened:  "{ =>", quiet: `^(?:(?:export )?(?:type|interface|declare) |export [{*]|@\w|['"]use |module\.exports = \{|.*\brequire\()`,
+		extensions: extensions, comment: slashes + `|#!.*`, text: "`(?:\\\\(?s:.)|\\$\\{[^{}`]*`[^`]*`[^{}`]*\\}|[^`\\\\])*`|" + doubleQuoted + `|` + singleQuoted, patterns: true, literal: `^` + slashed,
+		opening: `^(?:export (default) |(?:[\w$]+\.)*([\w$]+)(?: =|:) )(?:async )?(?:function\*? *\(.*|\(.*=> |\w+ => )\{$|^(?:[\w$]+\.)*[\w$]+(?: =|:) (?:async )?function\*? (\w+).*\{$|` +
+			`^(?:export |default |async |static |public |private |protected |get |set )*` +
+			`(?:function\*? *(\w*)|(?:const|let|var) (\w+)\b[^=]*= *(?:async )?(?:function|\(.*=>|\w+ =>|\($)|(\w+)(?:<.*>)?\([^"'()]*\)[^=;]*\{$)`,
+		opened: "{ =>", quiet: `^(?:(?:export )?(?:type|interface|declare) |export [{*]|@\w|['"]use |module\.exports = \{|.*\brequire\()`,
 		types: `^(?:export )?(?:type \w|interface \w|declare \w)`, typeSpan: `\b[A-Z]\w*<[^()=]*>|\bas [A-Z]\w*\[[^\]]*\]|^\): .*;$`,
 		aridBlock: `(?:^|\.)inspect(?:\.custom['")\]]*| = function ?)?\([\w, ]*\) \{$`,
 		// To read past the end gives undefined, which most loops pass over.

@@ -330,3 +330,30 @@ func TestTextsThatAFunctionJoinsAreNotSubtracted(t *testing.T) {
 		}
 	}
 }
+
+func TestAJavaScriptFunctionIsKnownByWhatHoldsIt(t *testing.T) {
+	for header, want := range map[string]string{
+		"module.exports = (s) => {": "exports", "A.prototype.b = function (s) {": "b", "module.exports = function make(s) {": "make",
+		"export default async function (s) {": "default", "export default s => {": "default", "b: function(s) {": "b",
+		"var b = function (s) {": "b", "b<T>(s: T): T {": "b", "(function (s) {": "",
+	} {
+		mutants := ofNewFile("a.js", header+"\n  g(s);\n}\n")
+		if !slices.ContainsFunc(mutants, func(m Mutant) bool { return m.Line == 2 && m.Kind == dropped && m.Function == want }) {
+			t.Errorf("%s: got %+v", header, mutants)
+		}
+	}
+}
+
+func TestAShebangIsNoCode(t *testing.T) {
+	for _, file := range []string{"a.js", "a.ts", "a.py", "a.rb", "a.sh", "a.rs", "a.php", "a"} {
+		if mutants := ofNewFile(file, "#!/usr/bin/env node\n"); len(mutants) > 0 {
+			t.Errorf("got\n%s", listed(mutants))
+		}
+	}
+}
+
+func TestAMethodCalledEndEndsNoStatement(t *testing.T) {
+	if got := listed(ofNewFile("a.rb", "def f(r)\n  raise E, r.end.to_s if r.odd?\nend\n")); !strings.Contains(got, ": return if r.odd?") {
+		t.Errorf("got\n%s", got)
+	}
+}

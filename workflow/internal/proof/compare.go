@@ -90,16 +90,19 @@ func (p *prover) compare(ctx context.Context, checks []*check) error {
 	return ctx.Err()
 }
 
-// runsTests reports whether a check is one of the tests, by its output or else by its words.
+// runsTests reports whether a check is one of the tests, by its output or else by the words of what is no linter.
 func (c *check) runsTests() bool {
-	words := strings.ToLower(c.Here.Job.Name + c.Here.Job.Command)
-	return c.compares && (c.Here.Run.Format != "" || strings.Contains(words, "test") || strings.Contains(words, "spec"))
+	job := c.Here.Job
+	rest := slices.Concat(slices.DeleteFunc(runner.Commands(job.Command), runner.Words.Lints)...)
+	words := strings.ReplaceAll(strings.ToLower(job.Name+" "+strings.Join(rest, " ")), "specgate", "")
+	named := len(rest) > 0 && (strings.Contains(words, "test") || strings.Contains(words, "spec"))
+	return c.compares && (c.Here.Run.Format != "" || named) && !runner.CallsOf(job.Command).OnlyReads()
 }
 
 // held reports whether the check has tests that pass on the base, and that could fail here.
 func (c *check) held() bool {
 	passes := c.Here.Run.OK() || inherited(*c.found)
-	return passes && c.runsTests() && !c.Disarmed && !runner.CallsOf(c.Here.Job.Command).OnlyReads() &&
+	return passes && c.runsTests() && !c.Disarmed &&
 		(c.Base.Run.Passed > 0 && c.Here.Run.Passed > 0 || c.Base.Run.OK() && c.Base.Run.Format == "")
 }
 

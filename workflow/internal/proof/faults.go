@@ -142,7 +142,7 @@ func (p *prover) mutate(ctx context.Context, rows []*row, checks []*check) (*led
 		jobs = append(jobs, r.Here)
 	}
 	for _, c := range checks {
-		if command := c.Here.Job.Command; c.compares && (c.Here.Run.Format != "" || strings.Contains(c.Here.Job.Name+command, "test")) {
+		if c.runsTests() {
 			jobs = append(jobs, c.Here)
 		}
 	}

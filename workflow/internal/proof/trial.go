@@ -60,18 +60,22 @@ func (l *lab) try(ctx context.Context, t trial) (catch, error) {
 	return c, err
 }
 
-// tryEitherWay takes a fault that does not build again, with the checks of its file switched off, if that alone fails no test.
-// It is not for a proof, which goes by the numbers of the file's lines.
+// tryEitherWay takes a fault that does not build again, with the checks of its file switched off. A catch then counts
+// if that alone fails no test. It is not for a proof, which goes by the numbers of the file's lines.
 func (l *lab) tryEitherWay(ctx context.Context, t trial) (catch, error) {
 	c, err := l.try(ctx, t)
 	unchecked, harmless, ok := t.fault.Unchecked(l.layers.Source(t.fault.Path))
 	if err != nil || !ok || c.outcome != ledger.Unviable || c.erased {
 		return c, err
 	}
-	if control, err := l.try(ctx, trial{fault: harmless, job: t.job}); err != nil || control.outcome != ledger.Missed {
+	again, err := l.try(ctx, trial{fault: unchecked, job: t.job})
+	if err != nil || again.outcome != ledger.Caught {
+		return again, err
+	}
+	if control, err := l.try(ctx, trial{fault: harmless, job: t.job}); err != nil || control.outcome == ledger.Caught {
 		return c, err
 	}
-	return l.try(ctx, trial{fault: unchecked, job: t.job})
+	return again, nil
 }
 
 // reconsider takes a trial again in a fresh worktree, if its job no longer builds even without the fault:
@@ -156,47 +160,15 @@ func (l *lab) notice(ctx context.Context, t trial, fault mutate.Mutant) (outcome
 	if outcome == ledger.Unviable && !t.fault.MayUndefine() {
 		outcome, failed = stumbled(l.clean[t.job.Command], x)
 	}
+	if outcome == ledger.Caught && linted(l.clean[t.job.Command], x, t.fault.Path) {
+		outcome, failed = ledger.Unviable, nil
+	}
 	for _, test := range failed {
 		if test = t.job.Command + "\x00" + test; !l.flaky[test] {
 			by = append(by, test)
 		}
 	}
 	return outcome, by, x, err
-}
-
-// Notice says what a run with a fault shows beside the run without. It names the tests that caught
-// the fault, or where there are no names, the outcome.
-func Notice(clean, faulty testrun.Execution) (ledger.Catch, []string) {
-	switch outcome, failed := faulty.Run.Outcome, witnesses(faulty, clean); {
-	case faulty.Run.OK():
-		return ledger.Missed, nil
-	case unparsed(faulty) && !unparsed(clean):
-		return ledger.Unviable, nil
-	case len(failed) > 0:
-		return ledger.Caught, failed
-	case outcome == runner.TimedOut, outcome == runner.Killed, clean.Run.OK() && outcome == runner.Fail && turned(faulty, clean):
-		return ledger.Caught, []string{string(outcome)}
-	case clean.Run.OK() && faulty.Run.Passed > 0 && runner.ShowsAssertion(faulty.Output) && !runner.ShowsAssertion(clean.Output):
-		return ledger.Caught, []string{string(runner.Fail)} // one that quotes a missing name looks like a failure to build
-	case outcome == clean.Run.Outcome && faulty.Run.Passed >= clean.Run.Passed:
-		return ledger.Missed, nil
-	}
-	return ledger.Unviable, nil
-}
-
-// unparsed reports whether Node could not read a file, which fails a test that loads the code in its own body.
-func unparsed(x testrun.Execution) bool {
-	return strings.Contains(x.Output, "SyntaxError") && (strings.Contains(x.Output, "wrapSafe (") || strings.Contains(x.Output, "compileSourceTextModule ("))
-}
-
-// stumbled judges a run that looks like a failure to build, though its fault takes no name away.
-// A test that started, and then stopped at something missing, was given a wrong result.
-func stumbled(clean, faulty testrun.Execution) (ledger.Catch, []string) {
-	by := slices.DeleteFunc(faulty.Tests.With(runner.Unable), func(test string) bool { return clean.Tests[test] != runner.Passed })
-	if len(by) == 0 || strings.Contains(faulty.Output, "SyntaxError") || strings.Contains(faulty.Output, "error TS") {
-		return ledger.Unviable, nil // a test may load the code itself
-	}
-	return ledger.Caught, by
 }
 
 // asserted reports whether a run failed by a test's own assertion.

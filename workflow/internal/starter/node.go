@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/runner"
 )
 
 type packageJSON struct {
@@ -81,8 +83,8 @@ func (p packageJSON) ownScript(f folder, m manager) string {
 			continue
 		}
 		// These watch unless they believe that they are in CI.
-		if slices.ContainsFunc(commands(text), func(words []string) bool {
-			return calls(words, "react-scripts test,craco test,vitest") && !calls(words, "run,--run")
+		if slices.ContainsFunc(runner.Commands(text), func(words runner.Words) bool {
+			return words.Call("react-scripts test,craco test,vitest") && !words.Call("run,--run")
 		}) {
 			return "CI=true " + m.run(name)
 		}
@@ -100,9 +102,9 @@ func scriptText(scripts map[string]string, name string, seen map[string]bool) (t
 		return ""
 	}
 	seen[name] = true
-	for _, words := range commands(scripts["pre"+name] + "\n" + scripts[name] + "\n" + scripts["post"+name]) {
+	for _, words := range runner.Commands(scripts["pre"+name] + "\n" + scripts[name] + "\n" + scripts["post"+name]) {
 		called := ""
-		if oneOf(words[0], "npm pnpm yarn bun run-s run-p npm-run-all concurrently") && !calls(words, "-r,--recursive,--filter,--workspaces,workspaces,bun test") {
+		if oneOf(words[0], "npm pnpm yarn bun run-s run-p npm-run-all concurrently") && !words.Call("-r,--recursive,--filter,--workspaces,workspaces,bun test") {
 			for _, word := range words[1:] {
 				for _, other := range slices.Sorted(maps.Keys(scripts)) {
 					if match, _ := path.Match(strings.TrimPrefix(word, "npm:"), other); match {
@@ -111,7 +113,7 @@ func scriptText(scripts map[string]string, name string, seen map[string]bool) (t
 				}
 			}
 		}
-		if called != "" && calls(words, unfit) {
+		if called != "" && words.Call(unfit) {
 			called += strings.Join(words, " ")
 		}
 		text += cmp.Or(called, strings.Join(words, " ")) + "\n"

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/runner"
 )
 
 // recipe is what the commands of a target or a script would do, as far as their words tell.
@@ -40,9 +42,6 @@ func runners() [][2]string {
 }
 
 const (
-	linters = "eslint,xo,standard,tslint,jshint,biome,oxlint,prettier,stylelint,tsc,vue-tsc,tsd,next lint,golangci-lint,staticcheck,golint,revive,gofmt," +
-		"ruff,flake8,pylint,mypy,pyright,black,isort,pre-commit,cargo clippy,cargo fmt,deno lint,deno fmt,rubocop,phpcs,phpstan,psalm,php-cs-fixer," +
-		"shellcheck,cppcheck,clang-tidy,clang-format,markdownlint,yamllint"
 	unfit = "docker,docker-compose,podman,kubectl,helm,vagrant,terraform,sudo,ssh,curl,wget,apt-get,brew,tox,nox,git clone,git submodule," +
 		"pip install,pip3 install,poetry install,pipenv install,uv sync,uv run --python,npm install,npm ci,npm i,pnpm install,yarn install,bun install,bundle install," +
 		"gem install,composer install,composer update,cargo install,rustup,go install,go get,go mod download,go mod tidy,go fmt,gofmt -w,goimports -w," +
@@ -52,64 +51,29 @@ const (
 )
 
 func judge(text string) (r recipe) {
-	for _, words := range commands(text) {
+	for _, words := range runner.Commands(text) {
 		known := oneOf(words[0], inert)
 		if known && !oneOf(words[0], "then else") {
 			continue
 		}
-		r.unfit = r.unfit || calls(words, unfit)
-		if calls(words, linters) {
+		r.unfit = r.unfit || words.Call(unfit)
+		if words.Lints() {
 			r.lints = true
 			continue
 		}
-		for _, runner := range runners() {
-			if calls(words, runner[1]) {
-				r.kinds, known = append(r.kinds, runner[0]), true
+		for _, kind := range runners() {
+			if words.Call(kind[1]) {
+				r.kinds, known = append(r.kinds, kind[0]), true
 			}
 		}
-		r.other = r.other || !known && !calls(words, "go vet")
+		r.other = r.other || !known && !words.Call("go vet")
 	}
 	return r
 }
 
-// commands cuts shell text into simple commands. It is no parser, since makefiles and scripts for other shells come here too.
-func commands(text string) (all [][]string) {
-	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
-		if line = strings.TrimLeft(line, " \t@+-"); strings.HasPrefix(line, "#") {
-			continue
-		}
-		for command := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(";&|", r) }) {
-			if words := strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(" \t\n\"'`()", r) }); len(words) > 0 {
-				all = append(all, words)
-			}
-		}
-	}
-	return all
-}
-
-// calls reports whether a command is one of a list that is parted by commas.
-func calls(words []string, list string) bool {
-	for call := range strings.SplitSeq(list, ",") {
-		wanted := strings.Fields(call)
-		for i, word := range words {
-			// A path names a program only at the start, or in a folder of programs.
-			if i == 0 || strings.HasSuffix(path.Dir(word), "bin") {
-				word = path.Base(word)
-			}
-			if len(wanted) > 0 && word == wanted[0] {
-				wanted = wanted[1:]
-			}
-		}
-		if len(wanted) == 0 {
-			return true
-		}
-	}
-	return false
-}
-
 // withScripts adds the text of the project's shell scripts that text names.
 func (f folder) withScripts(text string) string {
-	for _, words := range commands(text) {
+	for _, words := range runner.Commands(text) {
 		for _, word := range words[:min(len(words), 2)] {
 			if name := path.Clean(word); slices.Contains(f.files, name) {
 				script := f.read(name)

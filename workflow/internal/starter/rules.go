@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/specgate/specgate/workflow/internal/runner"
 )
 
 // ruleBook is a makefile, a justfile or a Taskfile, read just well enough to tell what a target would run.
@@ -133,7 +135,7 @@ func (b ruleBook) reach(name string, seen []string) []string {
 	}
 	seen = append(seen, name)
 	next := slices.Clone(b.rules[name].needs)
-	for _, words := range commands(b.expand(strings.Join(b.rules[name].lines, "\n"))) {
+	for _, words := range runner.Commands(b.expand(strings.Join(b.rules[name].lines, "\n"))) {
 		if words[0] == b.tool && !slices.Contains(words, "-C") {
 			next = append(next, words[1:]...)
 		}

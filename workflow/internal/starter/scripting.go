@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/specgate/specgate/workflow/internal/config"
+
+	"github.com/specgate/specgate/workflow/internal/runner"
 )
 
 func ruby(f folder) suite {
@@ -52,7 +54,7 @@ func ruby(f folder) suite {
 
 func usesRails(f folder) bool {
 	return f.has("bin/rails", "config/application.rb") ||
-		slices.ContainsFunc(commands(f.read("Gemfile")), func(words []string) bool { return slices.Contains(words, "rails") })
+		slices.ContainsFunc(runner.Commands(f.read("Gemfile")), func(words runner.Words) bool { return slices.Contains(words, "rails") })
 }
 
 // needsGems reports whether a Rakefile always loads more than rake and the test runner, which only Bundler is sure to provide.

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/specgate/specgate/workflow/internal/runner"
 )
 
 // preferTarget puts the project's own test target in place of the suites that it runs. Its flags,
@@ -43,7 +45,7 @@ func (s suite) runBy(f folder, r recipe, text string) bool {
 		return slices.Contains(r.kinds, s.kind) || s.kind == "native"
 	}
 	dir := strings.TrimPrefix(s.dir, f.dir+"/")
-	return slices.ContainsFunc(commands(text), func(words []string) bool {
+	return slices.ContainsFunc(runner.Commands(text), func(words runner.Words) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(path.Clean(word)+"/", dir+"/") })
 	})
 }
@@ -79,7 +81,7 @@ func compiled(f folder, text string) (artifacts []string) {
 	if containsAny(text, "-MD", "-MMD") {
 		artifacts = append(artifacts, "**/*.d")
 	}
-	for _, words := range commands(text) {
+	for _, words := range runner.Commands(text) {
 		for i, word := range words {
 			name := path.Clean(word)
 			made := i > 0 && words[i-1] == "-o" || i == 0 && strings.HasPrefix(word, "./")

@@ -77,3 +77,38 @@ func TestAFileThatNodeCannotReadIsNoCatch(t *testing.T) {
 		}
 	}
 }
+
+func TestALinterCatchesNothing(t *testing.T) {
+	const warned = "/w/a.js\n  1:1  warning  Unused\n"
+	for _, c := range []struct {
+		command, clean, faulty string
+		want                   bool
+	}{
+		{"npm test", "", "/w/a.js\n  3:7  error  Constant", true},
+		{"npm test", warned, warned + "  3:7  error  Constant", true},
+		{"npm test", warned, warned + "got 3", false},
+		{"npm test", "", "/w/a.js\nAssertionError: 3 == 2", false},
+		{`test -z "$(gofmt -l .)" && sh test.sh`, "ok\n", "", true},
+		{`test -z "$(gofmt -l .)" && sh test.sh`, "ok\n", "got 3", false},
+		{"sh test.sh", "ok\n", "", false},
+	} {
+		clean, faulty := ran("pass"), ran("fail")
+		clean.Output, faulty.Output, faulty.Job.Command = c.clean, c.faulty, c.command
+		if got := linted(*clean, *faulty, "a.js"); got != c.want {
+			t.Errorf("%+v: got %t", c, got)
+		}
+	}
+}
+
+func TestWhichChecksRunTests(t *testing.T) {
+	for command, want := range map[string]bool{
+		"sh test.sh": true, "eslint . && node test/a.js": true, "./run-specs": true,
+		"eslint src test": false, "npx prettier --check src test": false, `test -z "$(gofmt -l .)"`: false,
+		"test -f LICENSE": false, "specgate lint": false, "make": false,
+	} {
+		c := check{compares: true, Sides: Sides{Here: *ran("pass")}}
+		if c.Here.Job.Name, c.Here.Job.Command = "", command; c.runsTests() != want {
+			t.Errorf("%s: want %t", command, want)
+		}
+	}
+}
