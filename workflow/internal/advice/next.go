@@ -61,8 +61,12 @@ func Next(it *item.Item, findings []gate.Finding) Step {
 	step := next(it, findings)
 	if missed := it.Snapshot.MissedFaults(); len(missed) > 0 && !it.Snapshot.Phase().Ended() {
 		step.Guidance = md.Join("\n", step.Guidance, "Tests worth adding, though they block nothing. No test failed when:")
-		for _, m := range missed[:min(len(missed), 10)] {
+		const most = 10
+		for _, m := range missed[:min(len(missed), most)] {
 			step.Guidance += "\n  at " + m.Place() + ", " + m.Edit()
+		}
+		if more := len(missed) - most; more > 0 {
+			step.Guidance += "\n  and at " + md.Count(more, "more place", "more places") + ", which the log lists"
 		}
 	}
 	return step

@@ -191,7 +191,7 @@ func (e *editor) blank() bool {
 }
 
 // clears is a statement that sets something to nothing, which it often is already, or that keeps no result or only calls the parent's method.
-var clears = pattern(`^[\w$@.>, -]+ = (?:(?:0|false|False|nil|null|None|undefined|""|''|[\w.]+\{\})(?:, )?)+;?$|^_ = \w+\[|^super$`)
+var clears = pattern(`^[\w$@.>, -]+ = (?:(?:0|false|False|nil|null|None|undefined|""|''|[\w.]+\{\}|make\(\[\]\S+, 0\))(?:, )?)+;?$|^_ = [\w.]+(?:\[|$)|^super$`)
 
 // private reports whether the line is part of the header of a function that only its own file calls, mostly with every argument.
 func (e *editor) private() bool {

@@ -32,6 +32,8 @@ func TestAFaultThatChangesNothingIsNotReported(t *testing.T) {
 		{"rank.go", "func compareNames(a T) int {\n\treturn 1\n}", "return 2", "compareNames", "find"},
 		{"tie.go", "func f() {\n\tsortBy(l, func(a, b T) int {\n\t\treturn 0\n\t})\n}", "return 1", "a, b T", "a T"},
 		{"said.py", "class SizeError(E):\n  def __str__(self):\n    return g(self)", "return None", "SizeError", "Size"},
+		{"unused.go", "func f() {\n\t_ = a.b\n}", "if false", "a.b", "a.b()"},
+		{"none.go", "func f() {\n\tp.a = make([]T, 0)\n}", "if false", ", 0", ", n"},
 		{"size.js", "a = new Array(n + 1)", "n - 1", "Array", "Grid"},
 		{"typed.js", "return typeof a === 'string' && b.test(a)", "' || b", "typeof a", "kind"},
 		{"present.py", "return a is not None and b(a)", " or b", "is not None", "in c"},

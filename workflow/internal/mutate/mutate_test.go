@@ -357,3 +357,13 @@ func TestAMethodCalledEndEndsNoStatement(t *testing.T) {
 		t.Errorf("got\n%s", got)
 	}
 }
+
+func TestAGeneratedFileGetsNoFault(t *testing.T) {
+	for head, want := range map[string]bool{
+		"This file has been generated from a.mjs": false, "This file was automatically generated": false, "Gives a generated name": true,
+	} {
+		if got := len(ofNewFile("a.js", "// "+head+"\ng(a);\n")) > 0; got != want {
+			t.Errorf("%s: got %t", head, got)
+		}
+	}
+}

@@ -70,9 +70,22 @@ func (s *Search) All() iter.Seq[Mutant] {
 }
 
 // addsLittle reports whether a mutant is indirect where the direct ones have said enough, or is in a file that the
-// tests do not seem to run, though they see the change elsewhere.
+// tests do not seem to run, though they see the change elsewhere, or is one of many alike.
 func (s *Search) addsLittle(m Mutant) bool {
-	return m.Indirect && s.judged(m) || len(s.caught) > 0 && s.unseen(m.Path)
+	return m.Indirect && s.judged(m) || len(s.caught) > 0 && s.unseen(m.Path) || s.oneOfMany(m)
+}
+
+// literals are the texts and numbers of a line, and the names of constants.
+var literals = pattern(doubleQuoted + `|` + singleQuoted + `|\b(?:\d[\w.]*|[A-Z][A-Z\d_]+)\b`)
+
+// oneOfMany reports whether the same fault was missed twice in lines of its function that differ only in their literals,
+// as the arms of a switch do. That waits while it might still show that the tests do not see the change.
+func (s *Search) oneOfMany(m Mutant) bool {
+	form := func(o Mutant) [4]string {
+		return [4]string{o.Path, o.Function, string(o.Kind), literals.re().ReplaceAllString(strings.TrimSpace(o.Before), "0")}
+	}
+	alike := slices.DeleteFunc(slices.Clone(s.missed), func(o Mutant) bool { return form(o) != form(m) })
+	return len(alike) >= 2 && (len(s.caught) > 0 || len(s.missed) >= ledger.BlindAfter)
 }
 
 // judged reports whether the change has enough verdicts to tell if the tests see it, and a mutant's function has one.

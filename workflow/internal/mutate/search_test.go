@@ -22,6 +22,8 @@ func TestASearchGoesByWhatWasMissed(t *testing.T) {
 		"even in one line":                           {"def f(a):\n  return a + b > c\n", 20, "", "2 opposite used, 2 result changed, 2 boundary moved"},
 		"a block that is needed is looked into":      {guarded, 20, "2 3 4", "2 statement dropped, 3 condition never true, 4 statement dropped, 5 statement dropped, 3 condition negated"},
 		"the same line twice is one gap":             {"def f():\n  g()\n  h()\ndef i():\n  h()\n", 20, "2", "2 statement dropped, 5 statement dropped"},
+		"two of many alike are enough":               {"def f():\n  g()\n  h('a')\n  h('b')\n  h('c')\n  i('d')\n", 20, "2", "2 statement dropped, 3 statement dropped, 4 statement dropped, 6 statement dropped"},
+		"or three, with nothing caught":              {"def f():\n  h(1)\n  h(2)\n  h(MOST)\n  h(4)\n", 20, "", "2 statement dropped, 3 statement dropped, 4 statement dropped"},
 		"a shortcut that is taken is left on":        {"def f(a):\n  if not a:\n    return b\n", 20, "2 3", "2 condition negated, 3 result changed"},
 		"a shortcut that is not taken is one gap":    {"def f(a):\n  if not a:\n    return b\n", 20, "2", "2 condition negated, 3 result changed"},
 		"any early return may be a shortcut":         {"def f(a):\n  if g(a):\n    return b\n", 20, "2 3", "2 condition negated, 3 result changed"},

@@ -93,8 +93,8 @@ func (l *lab) discredited(by []string) bool {
 	return len(by) > 0 && !slices.ContainsFunc(by, func(test string) bool { return !l.flaky[test] })
 }
 
-// confirm takes the runs of a trial. A failure counts if its test passes again without the fault, and the
-// first failure of a test also has to come twice.
+// confirm takes the runs of a trial. A failure counts if its test passes again without the fault. It also has to
+// come twice, if it is its test's first, or if no other test failed with it.
 func (l *lab) confirm(ctx context.Context, t trial) (catch, error) {
 	if err := l.findBuild(ctx, t.fault.Path, t.job); err != nil {
 		return catch{}, err
@@ -140,9 +140,11 @@ func (l *lab) confirm(ctx context.Context, t trial) (catch, error) {
 // repeats gives the fault of each run that has to follow a failure of some tests.
 func (l *lab) repeats(t trial, by []string) []mutate.Mutant {
 	switch {
+	case len(by) == 0:
+		return nil
 	case t.proves:
 		return []mutate.Mutant{t.fault, {}, t.fault, {}}
-	case slices.ContainsFunc(by, func(test string) bool { return l.steady[test] }):
+	case (len(by) > 1 || strings.HasSuffix(by[0], "\x00"+string(runner.TimedOut))) && slices.ContainsFunc(by, func(test string) bool { return l.steady[test] }):
 		return []mutate.Mutant{{}}
 	}
 	return []mutate.Mutant{t.fault, {}}

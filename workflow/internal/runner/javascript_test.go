@@ -157,3 +157,8 @@ func TestNodeNames(t *testing.T) {
 	t.Parallel()
 	playStory(t, "node", "node")
 }
+
+func TestAnOldMochaIsFollowed(t *testing.T) {
+	t.Parallel()
+	playStory(t, "old-mocha", "node")
+}

@@ -20,6 +20,17 @@ function watchLoading() {
   }));
 }
 
+// Before version 8, the runner is an emitter that skips the constructor, so it first shows itself by what it emits.
+function watchOldRunner() {
+  const { prototype } = require('events');
+  const { emit } = prototype;
+  prototype.emit = function watch(event) {
+    if (!started && event === 'start' && this && this.hookUp && this.runSuite) safely(follow)(this);
+    if (started && prototype.emit === watch) prototype.emit = emit;
+    return emit.apply(this, arguments);
+  };
+}
+
 function follow(runner) {
   if (running) return; // a test has made a runner of its own
   started = true;
@@ -41,4 +52,8 @@ function follow(runner) {
   process.on('exit', () => running && current && tell('unable')(current)); // the test ended the process
 }
 
-module.exports = (runner) => (runner ? follow(runner) : watchLoading());
+module.exports = (runner) => {
+  if (runner) return follow(runner);
+  watchLoading();
+  watchOldRunner();
+};
