@@ -197,7 +197,7 @@ var languages = sync.OnceValue(func() []language {
 		typeScript(),
 		{
 			extensions: ".rs", comment: `//.*|/\*(?s:/\*.*?\*/|.)*?\*/`, text: `r##"(?s:.*?)"##|r#"(?s:.*?)"#|r"[^"]*"|"(?:\\(?s:.)|[^"\\])*"|` + character, characters: true, semicolons: true, tails: true,
-			opening: `^(?:pub\S* |const |async |unsafe )*fn (\w+)`, opened: "{", nameless: `\|(?: -> .*)? \{$`, quiet: `^(?:#|(?:pub\S* )?(?:use|type|struct|enum) |extern )`, then: "{",
+			opening: `^(?:pub\S* |const |async |unsafe )*fn (\w+)`, opened: "{", nameless: `\|(?: -> .*)? \{$`, quiet: `^(?:#|(?:pub\S* )?(?:use|type|struct|enum) |extern )`, types: `^where\b`, then: "{",
 			not: "!(%s)", never: "false && (%s)", always: "true || (%s)", drop: "if false { %s }",
 			aridSpan: `^Err\(\w+\) => (?:return )?(Err\(.*)`, unset: `^let (?:mut )?(\w+)(?::[^=]*)?;$`,
 			steps: "filter rev", field: "if false { %s } else { Default::default() }", aridBlock: `^impl\b.*\bDebug for `,
@@ -231,7 +231,7 @@ var languages = sync.OnceValue(func() []language {
 			text:    `"(?:\\(?s:.)|#` + braced + `|[^"\\])*"|` + longQuoted + "|`[^`\\n]*`",
 			literal: pattern(`^(?:/(?:\\.|#` + braced + `|[^/\\\n])*/|/(?:\\(?s:.)|[^/\\])*/[imonu]*x[imonu]*\b|\?(?:\\.|[^\w\s])|%[wWiIrqQx]?(?:` + enclosed("()", "[]", "{}", "<>", "||", "!!", "//", "%%", `""`, "''") + `))`),
 			heredoc: `<<[~-]?['"]?([A-Za-z_]\w*)['"]?`, opening: `^def (?:self\.)?([^ (]+)`, opened: "= ;", aridBlock: `^def (?:hash|inspect)$`,
-			quiet: `^(?:class |module |attr_|alias|include |extend |private|protected|autoload)`, drop: "nil", nothing: "nil", nothingBefore: "nil && %s", throw: "raise", leave: "return",
+			quiet: `^(?:class |module |attr_|alias|include |extend |private|protected|autoload|pp?[ (][^=+*/<|-]|.* if [\w@$.]*(?i:debug)\??$)`, drop: "nil", nothing: "nil", nothingBefore: "nil && %s", throw: "raise", leave: "return",
 			never: "false && (%s)", always: "true || (%s)", steps: "compact uniq sort reverse", spliced: `#\{([^{}]+)\}`,
 			swaps: operators + "===>=== if<>unless and<>or any?<>all? select<>reject first<>last start_with?<>end_with? downcase<>upcase",
 		},

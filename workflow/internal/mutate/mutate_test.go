@@ -367,3 +367,20 @@ func TestAGeneratedFileGetsNoFault(t *testing.T) {
 		}
 	}
 }
+
+func TestTraitBoundsAndDebugPrintsGetNoFault(t *testing.T) {
+	for file, src := range map[string]string{
+		"a.rs": "impl<K> A<K>\nwhere\n    K: Eq + Hash,\n{\n}\n",
+		"b.rs": "impl<K> A<K>\n    where K: Eq + Hash,\n          S: Default + Clone\n{\n}\n",
+		"a.rb": "def f\n  pp a\n  p(a)\n  puts a if merge_debug\nend\n",
+	} {
+		if mutants := ofNewFile(file, src); len(mutants) > 0 {
+			t.Errorf("got\n%s", listed(mutants))
+		}
+	}
+	for file, src := range map[string]string{"a.rs": "fn f<K>() -> u8\nwhere\n    K: Eq,\n{\n    a + b\n}\n", "a.rb": "def f\n  p = a + b\nend\n"} {
+		if got := listed(ofNewFile(file, src)); !strings.Contains(got, "a - b") {
+			t.Errorf("in %s, got\n%s", file, got)
+		}
+	}
+}
