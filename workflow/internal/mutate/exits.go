@@ -55,14 +55,8 @@ func (e *editor) swallow() {
 
 // statementEnd finds the token after the statement that starts at one, without its semicolon or a condition that follows it.
 func (e *editor) statementEnd(from int) int {
-	if !e.bare {
-		return e.until(from, ";")
+	if e.bare {
+		return e.untilFunc(from, func(i int) bool { return among(e.at(i), "; if unless else end") && e.at(i-1) != "." })
 	}
-	to := from
-	for ; to < len(e.tokens) && e.tokens[to].depth >= e.tokens[from].depth; to++ {
-		if e.tokens[to].depth == e.tokens[from].depth && among(e.at(to), "; if unless else end") && e.at(to-1) != "." {
-			break
-		}
-	}
-	return to
+	return e.until(from, ";")
 }

@@ -62,10 +62,11 @@ func (m Mutant) Apply(src string) string {
 	for range m.Line - 1 {
 		at += strings.IndexByte(src[at:], '\n') + 1
 	}
-	faulty, top := src[:at]+m.After+src[at+len(m.Before):], len(firstOfAll.re().FindString(src))
+	faulty := src[:at] + m.After + src[at+len(m.Before):]
 	if m.lead == "" {
 		return faulty
 	}
+	top := len(firstOfAll.re().FindString(src))
 	return faulty[:top] + m.lead + faulty[top:]
 }
 

@@ -164,8 +164,13 @@ func (e *editor) has(from, to int, words string) bool {
 
 // until finds the first token, from one on, that is among some words at its depth, or closes a bracket around it.
 func (e *editor) until(from int, words string) int {
+	return e.untilFunc(from, func(i int) bool { return among(e.at(i), words) })
+}
+
+// untilFunc does the same for the tokens that a function stops at.
+func (e *editor) untilFunc(from int, stops func(i int) bool) int {
 	i := from
-	for i < len(e.tokens) && e.tokens[i].depth >= e.tokens[from].depth && (e.tokens[i].depth > e.tokens[from].depth || !among(e.at(i), words)) {
+	for i < len(e.tokens) && e.tokens[i].depth >= e.tokens[from].depth && (e.tokens[i].depth > e.tokens[from].depth || !stops(i)) {
 		i++
 	}
 	return i

@@ -62,7 +62,7 @@ func (s *Search) All() iter.Seq[Mutant] {
 			}
 		}
 		for _, m := range known {
-			if len(s.caught) > 0 || len(s.missed) >= ledger.BlindAfter || !yield(m) {
+			if s.decided() || !yield(m) {
 				return
 			}
 		}
@@ -84,9 +84,12 @@ func (s *Search) oneOfMany(m Mutant) bool {
 	form := func(o Mutant) [4]string {
 		return [4]string{o.Path, o.Function, string(o.Kind), literals.re().ReplaceAllString(strings.TrimSpace(o.Before), "0")}
 	}
-	alike := slices.DeleteFunc(slices.Clone(s.missed), func(o Mutant) bool { return form(o) != form(m) })
-	return len(alike) >= 2 && (len(s.caught) > 0 || len(s.missed) >= ledger.BlindAfter)
+	own := form(m)
+	return s.decided() && len(slices.DeleteFunc(slices.Clone(s.missed), func(o Mutant) bool { return form(o) != own })) >= 2
 }
+
+// decided reports whether the tests are known to see the change, or have missed enough to say that they do not.
+func (s *Search) decided() bool { return len(s.caught) > 0 || len(s.missed) >= ledger.BlindAfter }
 
 // judged reports whether the change has enough verdicts to tell if the tests see it, and a mutant's function has one.
 func (s *Search) judged(m Mutant) bool {

@@ -64,9 +64,12 @@ func (l *lab) try(ctx context.Context, t trial) (catch, error) {
 // if that alone fails no test. It is not for a proof, which goes by the numbers of the file's lines.
 func (l *lab) tryEitherWay(ctx context.Context, t trial) (catch, error) {
 	c, err := l.try(ctx, t)
-	unchecked, harmless, ok := t.fault.Unchecked(l.layers.Source(t.fault.Path))
-	if err != nil || !ok || c.outcome != ledger.Unviable || c.erased {
+	if err != nil || c.outcome != ledger.Unviable || c.erased {
 		return c, err
+	}
+	unchecked, harmless, ok := t.fault.Unchecked(l.layers.Source(t.fault.Path))
+	if !ok {
+		return c, nil
 	}
 	again, err := l.try(ctx, trial{fault: unchecked, job: t.job})
 	if err != nil || again.outcome != ledger.Caught {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/specgate/specgate/workflow/internal/config"
-
 	"github.com/specgate/specgate/workflow/internal/runner"
 )
 
